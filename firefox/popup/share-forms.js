@@ -1,0 +1,96 @@
+// Starting a share: of this page, or of this site in this tab.
+
+import { api } from "../api.js";
+import { hostPattern, parseOrigin } from "../core/origins.js";
+import { button, form, h } from "../ui/dom.js";
+import { GIVES_ACCESS } from "../ui/guard.js";
+import { Refusal, attempt, send } from "../ui/page.js";
+import { connectionLabel, hint, notice, row, select } from "../ui/parts.js";
+import { foreign, host, sentence, t } from "../ui/text.js";
+import { minutesField, readMinutes } from "./minutes.js";
+import { previewButton, previewPanel } from "./preview.js";
+import { tab } from "./tab.js";
+
+/** @import {ShareChoice, View} from "../core/types.js" */
+
+const EVERYONE = "";
+
+let audience = EVERYONE;
+
+/**
+ * @param {string} origin
+ * @param {View} view
+ */
+export function shareForms(origin, view) {
+  return [
+    form(
+      () => attempt(() => send("sharePage", readChoice())),
+      { key: "page", id: "share-page", class: "stack" },
+      h("div", { class: "terms" }, h("label", { class: "field" }, t("minutes"), minutesField()), audienceField(view)),
+      row(
+        button(t("sharePage"), "submit", { key: `share ${tab.visit}`, class: "primary grow", ...GIVES_ACCESS }),
+        previewButton(),
+      ),
+      hint(t("cannotTakeBack")),
+      view.connections.length === 0 && notice("info", t("nobodyToShareWith")),
+    ),
+    previewPanel(),
+    h(
+      "details",
+      { key: "site", id: "share-site", open: tab.report?.endedByNavigation },
+      h("summary", {}, t("keepSharing")),
+      form(
+        (fields) => attempt(() => shareSite(origin, String(fields.get("origins")))),
+        { class: "stack" },
+        notice("warning", sentence("siteWarning", host(origin))),
+        h(
+          "label",
+          { class: "field" },
+          t("moreOrigins"),
+          h("input", { name: "origins", type: "text", dir: "ltr", spellcheck: "false", placeholder: t("moreOriginsExample") }),
+        ),
+        row(button(t("shareSite"), "submit", { key: origin, class: "grow", ...GIVES_ACCESS })),
+      ),
+    ),
+  ];
+}
+
+/** @param {View} view */
+function audienceField({ connections }) {
+  /** @type {[string, string][]} */
+  const options = connections.map((connection) => [connection.id, connectionLabel(connection, connections)]);
+  options.unshift([EVERYONE, t("allConnections", String(connections.length))]);
+  // Were its option to go with a revoked connection, the choice would fall back to everyone unnoticed.
+  if (!options.some(([id]) => id === audience)) options.push([audience, t("revokedConnection")]);
+  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) => (audience = target.value);
+  return h("label", { class: "field" }, t("audience"), select({ name: "audience", value: audience, onchange }, options));
+}
+
+/** @returns {ShareChoice} */
+function readChoice() {
+  const fields = new FormData(/** @type {HTMLFormElement} */ (document.getElementById("share-page")));
+  return { tabId: tab.id, minutes: readMinutes(fields), audience: String(fields.get("audience")) || null };
+}
+
+/**
+ * Nothing is awaited before the request, which the browser accepts only within the click. Its prompt
+ * can close the popup, so the background is told first and finishes the share by itself.
+ * @param {string} origin
+ * @param {string} typed
+ */
+async function shareSite(origin, typed) {
+  const more = typed.split(/[\s,;]+/).filter(Boolean).map(readOrigin);
+  const origins = [...new Set([origin, ...more])];
+  const sharing = send("shareSite", { ...readChoice(), origins });
+  const permitting = api.permissions.request({ origins: origins.map(hostPattern) }).then((permitted) => {
+    if (!permitted) throw new Refusal("not_permitted");
+  });
+  await Promise.all([sharing, permitting]);
+}
+
+/** @param {string} text */
+function readOrigin(text) {
+  const origin = parseOrigin(text);
+  if (!origin) throw new Refusal("not_an_origin", foreign(text));
+  return origin;
+}
