@@ -4,9 +4,9 @@ import { activityCount, activityList, loadActivity } from "../ui/activity.js";
 import { connectionList } from "../ui/connections.js";
 import { connectorUrls } from "../ui/connector.js";
 import { button, h } from "../ui/dom.js";
-import { masthead, stateNotices, stopButtons } from "../ui/link.js";
+import { disconnectRow, masthead, pauseButton, stateNotices } from "../ui/link.js";
 import { attempt, followView, problemAt, redraw, send, show } from "../ui/page.js";
-import { hint, row } from "../ui/parts.js";
+import { explained, hint, row } from "../ui/parts.js";
 import { t } from "../ui/text.js";
 import { pairedBrowser } from "./pairing.js";
 import { followPermissions, permissionList } from "./permissions.js";
@@ -42,7 +42,7 @@ show((view) => [
       section("connections", connectionList(view, "connections")),
       currentStep(view) !== "connect" && section("connectClient", connectorUrls(view, "connectClient")),
       section("activity", activity(view)),
-      section("stopping", hint(t("pauseHelp"), " ", t("disconnectHelp")), row(stopButtons(view, "stopping"))),
+      section("stopping", explained(t("pauseHelp"), pauseButton(view, "stopping")), disconnectRow(view, "stopping")),
       section("thisBrowser", pairedBrowser(view.pairing)),
     ],
     section("sitePermissions", permissionList()),

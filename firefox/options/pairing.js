@@ -2,7 +2,7 @@
 
 import { button, form, h } from "../ui/dom.js";
 import { Refusal, attempt, problemAt, redraw, send } from "../ui/page.js";
-import { checkbox, hint, notice, row } from "../ui/parts.js";
+import { checkbox, explained, hint, notice, row } from "../ui/parts.js";
 import { t } from "../ui/text.js";
 
 /** @import {View} from "../core/types.js" */
@@ -74,8 +74,8 @@ export function pairedBrowser({ port, trusted, keyNotStored }) {
     keyNotStored
       ? notice("warning", t("pairedKeyNotStored"))
       : h("p", {}, t(trusted ? "pairedTrusted" : "pairedOnce", String(port))),
-    h("div", { class: "row spread" }, hint(t("rotateKeyHelp")), button(t("rotateKey"), () => attempt(rotate, "thisBrowser"))),
+    explained(t("rotateKeyHelp"), button(t("rotateKey"), () => attempt(rotate, "thisBrowser"))),
     h("div", { class: "notices", role: "status" }, rotated && notice("success", t("rotated"))),
-    h("div", { class: "row spread" }, hint(t("forgetHelp")), button(t("forget"), () => attempt(() => send("forget"), "thisBrowser"))),
+    explained(t("forgetHelp"), button(t("forget"), () => attempt(() => send("forget"), "thisBrowser"))),
   ];
 }

@@ -58,7 +58,7 @@ export function firstSteps(view) {
         h("progress", { max: STEPS.length, value: finished }),
       ),
     ),
-    hint(t("extensionDescription")),
+    hint(t("getStartedHelp")),
     view.pairing?.keyNotStored && notice("warning", t("pairedKeyNotStored")),
     h(
       "ol",

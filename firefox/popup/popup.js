@@ -5,7 +5,7 @@ import { activityCount, activityList, loadActivity } from "../ui/activity.js";
 import { connectionList } from "../ui/connections.js";
 import { connectorUrls } from "../ui/connector.js";
 import { button, h } from "../ui/dom.js";
-import { masthead, stateNotices, stopButtons } from "../ui/link.js";
+import { disconnectRow, masthead, pauseButton, stateNotices } from "../ui/link.js";
 import { followView, problemAt, redraw, show } from "../ui/page.js";
 import { hint, row } from "../ui/parts.js";
 import { t } from "../ui/text.js";
@@ -64,7 +64,13 @@ function paired(view) {
       h("div", { class: "notices", "aria-live": "polite" }, stateNotices(view), signInOutcome()),
       signInCard(view) ?? thisTab(view),
       otherShares(view),
-      folded(t("connectionsCount", String(view.connections.length)), { id: "connections" }, connectionList(view)),
+      folded(
+        t("connectionsCount", String(view.connections.length)),
+        { id: "connections" },
+        connectionList(view),
+        h("hr"),
+        disconnectRow(view),
+      ),
       folded(t("connectClient"), { id: "connect" }, connectorUrls(view), codeForm()),
       folded(
         t("activity"),
@@ -73,7 +79,7 @@ function paired(view) {
         activityCount() > RECENT_CALLS && hint(t("moreActivity")),
       ),
     ),
-    h("footer", { tabindex: -1 }, problemAt(), row(stopButtons(view), button(t("settings"), openOptions, { class: "quiet last" }))),
+    h("footer", { tabindex: -1 }, problemAt(), row(pauseButton(view), button(t("settings"), openOptions, { class: "quiet last" }))),
   ];
 }
 

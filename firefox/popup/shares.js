@@ -70,7 +70,8 @@ function otherShare(share) {
       "div",
       {},
       h("button", { id: label, type: "button", class: "link", onclick }, foreign(share.title || t("untitled"))),
-      hint(share.kind === "site" ? sentence("wholeSite", host(share.origin)) : host(share.origin), " · ", remaining(share)),
+      hint(share.kind === "site" ? sentence("wholeSite", host(share.origin)) : host(share.origin)),
+      hint(remaining(share)),
     ),
     stopButton(share, { "aria-describedby": label }),
   );

@@ -53,7 +53,8 @@ export function signInCard({ shares }) {
 /** @param {SignIn} signIn */
 function callbackNotice({ known_client, local }) {
   if (local) return notice("info", t("callbackLocal"));
-  return known_client ? notice("success", t("callbackKnown", known_client)) : notice("warning", t("callbackUnknown"));
+  // No green tick for a known address: a stranger's account with that client returns to the same one.
+  return known_client ? notice("info", t("callbackKnown", known_client)) : notice("warning", t("callbackUnknown"));
 }
 
 /**

@@ -3,7 +3,7 @@
 import { button, h } from "./dom.js";
 import { GIVES_ACCESS } from "./guard.js";
 import { attempt, send } from "./page.js";
-import { notice } from "./parts.js";
+import { explained, notice } from "./parts.js";
 import { sentence, t } from "./text.js";
 
 /** @import {View} from "../core/types.js" */
@@ -39,10 +39,16 @@ export function stateNotices({ link, paused, pairing }) {
  * @param {View} view
  * @param {string} [place]
  */
-export function stopButtons({ link, paused }, place) {
-  /** @param {"pause" | "disconnect"} command */
-  const stop = (command) => button(t(command), () => attempt(() => send(command), place), { title: t(`${command}Help`) });
-  // An inactive stop keeps its place, so that a double click does not land on its neighbour.
-  const spent = (/** @type {string} */ label) => h("button", { type: "button", disabled: true }, label);
-  return [paused ? spent(t("pausedAlready")) : stop("pause"), link !== "disconnected" && stop("disconnect")];
+export function pauseButton({ paused }, place) {
+  return button(t("pause"), () => attempt(() => send("pause"), place), { title: t("pauseHelp"), disabled: paused });
+}
+
+/**
+ * Acts at once and cannot be undone, so it always stands beside what it costs.
+ * @param {View} view
+ * @param {string} [place]
+ */
+export function disconnectRow({ link }, place) {
+  const disconnect = () => attempt(() => send("disconnect"), place);
+  return explained(t("disconnectHelp"), button(t("disconnect"), disconnect, { disabled: link === "disconnected" }));
 }

@@ -25,6 +25,14 @@ export function row(...children) {
   return h("div", { class: "row" }, children);
 }
 
+/**
+ * @param {string} help
+ * @param {Content} control
+ */
+export function explained(help, control) {
+  return h("div", { class: "row spread" }, hint(help), control);
+}
+
 /** @param {[string, Content][]} entries Message keys with their values. Empty values are left out. */
 export function facts(...entries) {
   return h(
