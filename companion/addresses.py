@@ -45,9 +45,7 @@ def normalize_public_url(text: str) -> str:
     if is_loopback_host(host.strip("[]")):
         raise ValueError("the public URL must be your tunnel's address; clients on this computer need none")
     if parts.scheme != "https":
-        raise ValueError(
-            "the public URL must start with https://, since tokens and page text would otherwise travel in clear"
-        )
+        raise ValueError("the public URL must use https: plain http would expose tokens and page text")
     if parts.path.lower().rstrip("/") not in ("", MCP_PATH) or parts.query or parts.fragment:
         raise ValueError("the public URL must have no path but /mcp, since clients sign in at its root")
     if port == 0:
