@@ -25,7 +25,7 @@ def ascii_host(host: str) -> str:
             raise ValueError("an address has no zone in a URL")
         return f"[{ipaddress.IPv6Address(host).compressed}]"
     host = host.removesuffix(".").encode("idna").decode()
-    if not _HOST_NAME.fullmatch(host):
+    if not _HOST_NAME.fullmatch(host) or not host.encode().decode("idna"):
         raise ValueError("not a host name")
     return host
 

@@ -16,6 +16,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import islice
 
 from pydantic import BaseModel
 
@@ -105,8 +106,9 @@ class SignIns:
         while waiting and not self._is_live(oldest := next(iter(waiting.values()))):
             del waiting[oldest.id]
         if len(waiting) >= MOST_WAITING:
-            # What the person has shown an interest in goes last.
-            del waiting[min(waiting.values(), key=lambda each: (bool(each.shown_to), each.opened)).id]
+            # The newer half has had no time to show interest. Of the rest, what has shown none goes first.
+            older = islice(waiting.values(), MOST_WAITING // 2)
+            del waiting[min(older, key=lambda each: (bool(each.shown_to), each.opened)).id]
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(8))
         sign_in = SignIn(applicant, code, self._clock())
         waiting[sign_in.id] = sign_in

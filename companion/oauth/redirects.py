@@ -36,13 +36,12 @@ def check_redirect_uri(uri: str) -> None:
         raise ValueError("A redirect URI must be an absolute URI in ASCII, with no fragment.")
     try:
         url = urlsplit(uri)
-        url.port  # noqa: B018 (reading it checks it)
-        if url.scheme == "https":
-            ascii_host(url.hostname or "")
+        if url.netloc or url.scheme == "https":
+            host = ascii_host(url.hostname or "")
+            if url.netloc.lower() not in (host, f"{host}:{url.port}"):
+                raise ValueError
     except ValueError:
-        raise ValueError("A redirect URI has a malformed host or port.") from None
-    if "@" in url.netloc:
-        raise ValueError("A redirect URI must not hold a user name.")
+        raise ValueError("A redirect URI has a user name, or a malformed host or port.") from None
     if url.scheme == "http" and not _LOOPBACK.fullmatch(uri):
         raise ValueError("A plain http redirect URI must be on 127.0.0.1, [::1] or localhost.")
     if url.scheme not in ("http", "https") and _UNSAFE_SCHEME.fullmatch(url.scheme):

@@ -1,10 +1,16 @@
 import pytest
 
 from tests.oauth.listener import Listener
+from tests.oauth.web import Web
 
 
 @pytest.fixture
-def listener(tmp_path):
+def web(monkeypatch):
+    return Web().install(monkeypatch.setattr)
+
+
+@pytest.fixture
+def listener(tmp_path, web):
     listener = Listener(tmp_path / "home")
     yield listener
     listener.stop()
