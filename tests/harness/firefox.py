@@ -179,6 +179,10 @@ class Firefox:
             return true;"""
         until(lambda: self.chrome(script, "primary" if allow else "secondary"), "the permission prompt")
 
+    def kept_permissions(self):
+        script = "return WebExtensionPolicy.getByID(arguments[0]).allowedOrigins.patterns.map((each) => each.pattern)"
+        return " ".join(self.chrome(script, ADDON_ID))
+
     def press(self, *keys):
         """Presses the keys together, wherever the focus is. See `marionette_driver.keys.Keys`."""
         with self.marionette.using_context("chrome"):
