@@ -1,0 +1,82 @@
+"""Fetches one capture from the page, in stages that double in size."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from companion.reading.blocks import CapturePart, CaptureRequest, Mode
+from companion.reading.page import Page
+
+Capture = Callable[[CaptureRequest], Awaitable[CapturePart]]
+T = TypeVar("T")
+
+# Enough for a first answer of the default size, with room for the furniture that `main` leaves out.
+FIRST_STAGE = 24_000
+# A part is parsed on the event loop, so it stays small enough to take a few milliseconds.
+LARGEST_PART = 96_000
+LARGEST_INLINE = 64_000
+# Far above the page's own limit of 5 million characters; only a faulty extension gets here.
+MOST_PARTS = 2000
+
+
+class CaptureLost(Exception):
+    """The page changed under a capture, so that it cannot go on."""
+
+
+class Feed:
+    """Safe to cancel at any point: parts are kept as they arrive, and work in a thread runs to its end."""
+
+    def __init__(self, capture: Capture, mode: Mode = "text", *, links: bool = False) -> None:
+        self.page = Page()
+        self._capture = capture
+        self._request = CaptureRequest(mode=mode, id=secrets.token_hex(8), links=links)
+        self._arrived: list[CapturePart] = []
+        self._parts = 0
+        self._boxes = 0
+        self._asked = 0
+        self._stage_end = FIRST_STAGE
+        self._working: asyncio.Future[object] | None = None
+
+    async def advance(self, then: Callable[[], T]) -> T:
+        """Adds the next stage to `page`, and runs `then` on it."""
+        await self._fetch(self._stage_end)
+        self._stage_end *= 2
+        return await self._absorb(then)
+
+    async def finish(self, then: Callable[[], T]) -> T:
+        await self._fetch(LARGEST_PART * (MOST_PARTS + 1))
+        return await self._absorb(then)
+
+    async def settled(self) -> None:
+        """Waits for work that a cancelled call left running."""
+        if self._working:
+            await asyncio.wait([self._working])
+
+    async def _fetch(self, total: int) -> None:
+        while self._asked < total and not (self._arrived and self._arrived[-1].state == "done"):
+            size = min(total - self._asked, LARGEST_PART)
+            part = await self._capture(
+                self._request.model_copy(update={"part": self._parts, "characters": size})
+            )
+            if part.state == "lost" or part.first_box != self._boxes or self._parts >= MOST_PARTS:
+                raise CaptureLost
+            self._arrived.append(part)
+            self._parts += 1
+            self._boxes += len(part.boxes)
+            self._asked += size
+
+    async def _absorb(self, then: Callable[[], T]) -> T:
+        parts, self._arrived = self._arrived, []
+
+        def work() -> T:
+            self.page.extend(parts)
+            return then()
+
+        if (
+            self._parts <= 2
+            and sum(len(block[1]) + 20 for part in parts for block in part.blocks) <= LARGEST_INLINE
+        ):
+            return work()
+        self._working = working = asyncio.ensure_future(asyncio.to_thread(work))
+        return await asyncio.shield(working)

@@ -1,0 +1,55 @@
+// Opaque boxes that lie on top of their siblings. Fixed and sticky boxes do not count: text scrolls out from under them.
+
+import { colourOf } from "./colour.js";
+import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
+import { opacityOf } from "./paint.js";
+
+/** @import { Rect } from "./dom.js" */
+
+/** @typedef {{element: Element, rect: Rect, level: number}} Layer */
+
+/**
+ * Where a box is painted among its siblings: positioned boxes go above those in the flow.
+ * @param {CSSStyleDeclaration} style
+ */
+export function levelOf(style) {
+  return css.position(style) === "static" ? -0.5 : parseInt(style.zIndex) || 0;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function isOpaque(element, style) {
+  const solid = colourOf(css.backgroundColor(style))[3] > 0.95 || (tagOf(element) === "img" && /\.jpe?g\b/i.test(element.getAttribute("src") ?? ""));
+  if (!solid || css.visibility(style) !== "visible" || opacityOf(style) < 0.95) return false;
+  return css.clipPath(style) === "none" && style.clip === "auto" && style.mixBlendMode === "normal" && !style.backgroundClip.includes("text") && style.backfaceVisibility !== "hidden";
+}
+
+/**
+ * @param {Element} parent
+ * @param {boolean} inFlowToo
+ * @returns {Layer[]}
+ */
+export function layersIn(parent, inFlowToo) {
+  const layers = [];
+  for (const element of someChildren(parent)) {
+    const style = styleOf(element);
+    const position = css.position(style);
+    const stays = position === "absolute" || (inFlowToo && position !== "fixed" && position !== "sticky");
+    if (stays && isOpaque(element, style) && !element.matches("dialog, [role=dialog], [role=menu], [role=listbox], [popover]")) {
+      layers.push({ element, rect: rectOf(element), level: levelOf(style) });
+    }
+  }
+  return layers;
+}
+
+/**
+ * @param {Layer} layer
+ * @param {Element} element
+ * @param {number} level
+ */
+export function liesAbove(layer, element, level) {
+  if (layer.level !== level) return layer.level > level;
+  return Boolean(element.compareDocumentPosition(layer.element) & Node.DOCUMENT_POSITION_FOLLOWING);
+}

@@ -1,0 +1,143 @@
+// Turns text nodes into words: what shows of each, and whether a space lies between it and the one before.
+
+import { Mark } from "../core/blocks.js";
+import { cutPoint, drawnCharacters } from "../core/text.js";
+import { css, partRect, textOf } from "./dom.js";
+import { inkIn, readablePart } from "./sight.js";
+import { LONGEST_BLOCK } from "./writer.js";
+
+/** @import { Level } from "./level.js" */
+/** @import { Writer } from "./writer.js" */
+
+const NOT_SPACE = /\S/;
+const UNEVEN_SPACE = /[\t\n]| {2}/;
+const HUGS_LEFT = /^[.,;:!?)\]}%’”]/;
+const HUGS_RIGHT = /[([{‘“]$/;
+const WORD_GAP_EM = 0.2;
+
+export class Lines {
+  /** The rest of a text node that is too long for one step. @type {{level: Level, text: string, from: number} | null} */
+  rest = null;
+  /** Set when a box that may wrap by itself has been entered or left. */
+  crossedBox = false;
+  /** @type {{node: Node, text: string, level: Level} | null} */
+  #previous = null;
+  #clipNoted = false;
+
+  /**
+   * @param {Writer} writer
+   * @param {((node: Node, text: string) => string) | null} narrow Keeps the wanted part of a node's text.
+   */
+  constructor(writer, narrow) {
+    this.writer = writer;
+    this.narrow = narrow;
+  }
+
+  /**
+   * @param {Level} level
+   * @param {Node} node
+   */
+  add(level, node) {
+    const data = textOf(node);
+    if (!NOT_SPACE.test(data)) return this.#addSpace(level, node, data);
+    if (this.narrow && !this.narrow(node, data)) return this.writer.space();
+    let text = readablePart(level.sight, node, data);
+    if (text !== data) this.#noteClip(level);
+    if (text && this.narrow) text = this.narrow(node, text);
+    if (!text) return undefined;
+    const touches = !this.writer.gap && !this.writer.isEmpty && !level.inMath && !level.inReading && NOT_SPACE.test(text[0]);
+    if (touches && this.#standsApart(level, node, data)) this.writer.space();
+    if (!level.inReading) [this.#previous, this.crossedBox] = [{ node, text: data, level }, false];
+    this.rest = { level, text, from: 0 };
+    return this.addRest();
+  }
+
+  addRest() {
+    const rest = /** @type {NonNullable<Lines["rest"]>} */ (this.rest);
+    const end = cutPoint(rest.text, rest.from, LONGEST_BLOCK);
+    this.write(rest.level, rest.text.slice(rest.from, end));
+    rest.from = end;
+    if (end === rest.text.length) this.rest = null;
+  }
+
+  /**
+   * @param {Level} level
+   * @param {string} visible
+   */
+  write(level, visible) {
+    const { writer } = this;
+    let text = drawnCharacters(visible);
+    const uneven = level.inCode || UNEVEN_SPACE.test(text);
+    const keepsBreaks = uneven && keepsLineBreaks(level);
+    if (level.inCode && keepsBreaks) {
+      if (text) writer.write(level, text);
+      return;
+    }
+    if (uneven) text = keepsBreaks ? text.replace(/[ \t]+/g, " ").replace(/ ?\n ?/g, "\n") : text.replace(/[ \t\n]+/g, " ");
+    const words = text.trim();
+    const leading = words ? text.indexOf(words[0]) : text.length;
+    this.#gap(text.slice(0, leading));
+    if (words) writer.write(level, words, level.marks | shiftOf(level));
+    this.#gap(text.slice(leading + words.length));
+  }
+
+  /** @param {string} space */
+  #gap(space) {
+    if (space.includes("\n")) this.writer.gap = "\n";
+    else if (space) this.writer.space();
+  }
+
+  /**
+   * @param {Level} level
+   * @param {Node} node
+   * @param {string} space
+   */
+  #addSpace(level, node, space) {
+    if (!level.inCode && (this.writer.isEmpty || !space.includes("\n"))) return this.#gap(space && " ");
+    // Flex and grid containers do not draw the white space between their items.
+    if (level.inMath || /flex|grid/.test(level.display) || inkIn(level.sight) === "none") return undefined;
+    return this.write(level, this.narrow ? this.narrow(node, space) : space.slice(0, LONGEST_BLOCK));
+  }
+
+  /**
+   * Margins and padding separate words without any space character.
+   * @param {Level} level
+   * @param {Node} node
+   * @param {string} text
+   */
+  #standsApart(level, node, text) {
+    const previous = this.#previous;
+    if (!previous || (previous.level === level && !this.crossedBox) || level.inCode || previous.level.reading || level.reading) return false;
+    if (HUGS_LEFT.test(text) || HUGS_RIGHT.test(previous.text.slice(-1)) || textOf(previous.node) !== previous.text) return false;
+    const before = partRect(previous.node, Math.max(0, previous.text.length - 2), previous.text.length);
+    const after = partRect(node, 0, Math.min(2, text.length));
+    if (after.top >= before.bottom - 2 || after.bottom <= before.top + 2) return this.crossedBox;
+    // Where the direction changes inside a line, neighbours in the text are not neighbours on the screen.
+    if (!this.crossedBox && /[\u0590-\u08ff]/.test(text[0] + previous.text.slice(-1))) return false;
+    return Math.max(after.left - before.right, before.left - after.right) > WORD_GAP_EM * parseFloat(css.fontSize(level.sight.style));
+  }
+
+  /**
+   * A carousel's other slides are worth a mention; text squeezed into a pixel is not.
+   * @param {Level} level
+   */
+  #noteClip(level) {
+    const { flow, fixed } = level.sight;
+    const size = Math.min(flow.right - flow.left, flow.bottom - flow.top);
+    if (this.#clipNoted || flow === fixed || flow.bottom === Infinity || size < 16 || level.sight.floating || inkIn(level.sight) !== "clear") return;
+    this.#clipNoted = true;
+    this.writer.note(level, "clipped");
+  }
+}
+
+/** @param {Level} level */
+function keepsLineBreaks(level) {
+  return css.whiteSpaceCollapse(level.sight.style) !== "collapse";
+}
+
+/** @param {Level} level */
+function shiftOf(level) {
+  if (level.display !== "inline" || level.inMath) return 0;
+  const align = css.verticalAlign(level.sight.style);
+  return align === "super" ? Mark.RAISED : align === "sub" ? Mark.LOWERED : 0;
+}

@@ -1,0 +1,159 @@
+// Whether text is painted so that it can be read: opacity, filters, masks, and its colour against what is behind it.
+
+import { contains } from "./clip.js";
+import { blend, colourOf, coloursIn, standsOut } from "./colour.js";
+import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
+
+/** @import { Colour } from "./colour.js" */
+/** @import { Rect } from "./dom.js" */
+/** @import { Sight } from "./sight.js" */
+
+/**
+ * @typedef {object} Backdrop
+ * @property {Colour[] | null} colours Null under a picture.
+ * @property {Colour[]} fills A background that is clipped to the text, and so paints the letters.
+ * @property {Element | null} element
+ * @property {Backdrop | null} under
+ */
+
+const CLEAR = "rgba(0, 0, 0, 0)";
+const UNREADABLE_BLUR = 2.5;
+const PICTURES = new Set(["img", "video", "canvas", "iframe", "image"]);
+const SHAPES = new Set(["rect", "path", "circle", "ellipse", "polygon"]);
+// A picture that fills letters is taken to differ from any backdrop.
+const ANY_COLOUR = [colourOf("rgb(0, 0, 0)"), colourOf("rgb(255, 255, 255)")];
+
+/**
+ * @param {Document} page
+ * @param {Backdrop | null} outer What shows through a frame.
+ * @returns {Backdrop}
+ */
+export function canvasOf(page, outer) {
+  const declared = styleOf(page.documentElement).colorScheme;
+  const scheme = declared === "normal" ? (page.head?.querySelector("meta[name=color-scheme]")?.getAttribute("content") ?? "") : declared;
+  const dark = scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
+  const own = [colourOf(dark ? "rgb(24, 24, 28)" : "rgb(255, 255, 255)")];
+  return { colours: outer && !dark ? outer.colours : own, fills: [], element: null, under: null };
+}
+
+/**
+ * @param {Element | null} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Backdrop} under
+ * @returns {Backdrop}
+ */
+export function backdropOf(element, style, under) {
+  const [colour, image] = [css.backgroundColor(style), css.backgroundImage(style)];
+  if ((colour === CLEAR && image === "none") || css.visibility(style) !== "visible") return under;
+  const [base, stops] = [colourOf(colour), coloursIn(image)];
+  const picture = image.includes("url(");
+  if (style.backgroundClip.includes("text")) return { ...under, fills: picture ? ANY_COLOUR : [base, ...stops] };
+  let colours = base[3] > 0.9 ? [base] : (under.colours?.map((ground) => blend(base, ground)) ?? null);
+  if (picture) colours = null;
+  else if (stops.length) colours = stops.every((stop) => stop[3] > 0.9) ? stops : colours && stops.map((stop) => blend(stop, colours?.[0] ?? base));
+  return { colours, fills: [], element, under };
+}
+
+/**
+ * A positioned element may have left the ancestors whose backgrounds it would otherwise lie on.
+ * @param {Backdrop} backdrop
+ * @param {Rect} rect
+ */
+export function backdropAt(backdrop, rect) {
+  let found = backdrop;
+  while (found.element && found.under && !contains(rectOf(found.element), middleOf(rect))) found = found.under;
+  return found;
+}
+
+/**
+ * How much of an element's content shows, from 0 to 1.
+ * @param {CSSStyleDeclaration} style
+ */
+export function opacityOf(style) {
+  let opacity = Number(css.opacity(style));
+  const filter = css.filter(style);
+  if (filter !== "none") {
+    for (const [, name, argument] of filter.matchAll(/(opacity|contrast|blur|brightness)\(([\d.e-]+)/g)) {
+      const amount = Number(argument);
+      if (name === "blur") opacity *= amount < UNREADABLE_BLUR ? 1 : 0;
+      else if (name !== "brightness" || css.backgroundColor(style) !== CLEAR) opacity *= Math.min(1, amount);
+    }
+  }
+  const mask = css.maskImage(style);
+  if (mask !== "none" && !mask.includes("url(")) opacity *= Math.max(0, ...coloursIn(mask).map((stop) => stop[3]));
+  return opacity;
+}
+
+/**
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} inSvg
+ * @returns {Colour}
+ */
+export function inkOf(style, inSvg) {
+  if (!inSvg) return colourOf(css.webkitTextFillColor(style));
+  const [red, green, blue, alpha] = style.fill.startsWith("url(") ? colourOf("rgb(128, 128, 128)") : colourOf(style.fill);
+  return [red, green, blue, alpha * Number(style.fillOpacity)];
+}
+
+/**
+ * The second look, for text whose own colour does not stand out: it may be filled by a gradient, outlined, or
+ * lie on something that is not an ancestor's background.
+ * @param {Sight} sight
+ * @param {Colour} ink
+ * @param {Rect} rect
+ */
+export function showsAnotherWay(sight, ink, rect) {
+  const { style, opacity, backdrop } = sight;
+  const inks = ink[3] < 1 ? [ink, ...backdrop.fills] : [ink];
+  if (parseFloat(style.webkitTextStrokeWidth) > 0) inks.push(colourOf(style.webkitTextStrokeColor));
+  // A soft shadow outlines solid letters; under clear ones it is a blur that hides them.
+  const blur = parseFloat(style.textShadow.match(/[\d.]+px(?=,|$)/)?.[0] ?? "0");
+  if (ink[3] > 0.5 || blur < UNREADABLE_BLUR) inks.push(...coloursIn(style.textShadow));
+  const readable = (/** @type {Colour[] | null} */ grounds) => inks.some((colour) => standsOut(colour, opacity, grounds));
+  if (!readable(null)) return false;
+  return readable(backdrop.colours) || groundsBeside(sight, middleOf(rect)).some(readable);
+}
+
+/**
+ * Pictures and coloured boxes at a point, looking outwards as far as the nearest painted ancestor.
+ * @param {Sight} sight
+ * @param {Rect} point
+ */
+function groundsBeside(sight, point) {
+  /** @type {(Colour[] | null)[]} */
+  const grounds = [];
+  let [budget, branch] = [120, sight.element];
+  /** @type {Sight | null} */
+  let level = sight;
+  for (; level && budget-- > 0 && !grounds.length; level = level.parent) {
+    if (/difference|exclusion/.test(level.style.mixBlendMode)) grounds.push(null);
+    for (const pseudo of ["::before", "::after"]) {
+      const style = styleOf(level.element, pseudo);
+      const backdrop = backdropOf(null, style, sight.backdrop);
+      const spread = css.position(style) === "absolute" && parseFloat(style.width) > 16 && parseFloat(style.height) > 8;
+      if (spread && css.content(style) !== "none" && backdrop !== sight.backdrop) grounds.push(backdrop.colours);
+    }
+    const queue = someChildren(level.element).filter((child) => child !== branch);
+    for (const element of queue) {
+      if (budget-- <= 0) break;
+      const [rect, style, tag] = [rectOf(element), styleOf(element), tagOf(element)];
+      if (css.display(style) === "none" || opacityOf(style) < 0.1) continue;
+      const behind = contains(rect, point) && css.visibility(style) === "visible";
+      if (behind || rect.bottom - rect.top < 24) queue.push(...someChildren(element));
+      if (!behind) continue;
+      const backdrop = backdropOf(null, style, sight.backdrop);
+      if (PICTURES.has(tag)) grounds.push(null);
+      else if (SHAPES.has(tag) && style.fill !== "none") grounds.push([inkOf(style, true)]);
+      else if (backdrop !== sight.backdrop) grounds.push(backdrop.colours);
+    }
+    if (level.element === sight.backdrop.element) break;
+    branch = level.element;
+  }
+  return grounds;
+}
+
+/** @param {Rect} rect */
+function middleOf(rect) {
+  const [x, y] = [(rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2];
+  return { left: x, right: x, top: y, bottom: y };
+}

@@ -1,0 +1,98 @@
+// Answers capture requests for one shared document, a part at a time, without holding up the tab.
+
+import { drawnCharacters, oneLine } from "../core/text.js";
+import { cleanUrl } from "../core/urls.js";
+import { FramePins, largeFrames } from "./frames.js";
+import { boxShows, sightOf } from "./sight.js";
+import { nextTask, startSlice } from "./slices.js";
+import { Walker } from "./walker.js";
+
+/** @import { CaptureRequest } from "../core/blocks.js" */
+
+/** @typedef {{walker: Walker, sent: number, lastPart: string}} Capture */
+
+const MOST_CAPTURES = 32;
+const LARGEST_PART = 400_000;
+const LONGEST_TITLE = 300;
+const CONFIRMED = JSON.stringify({ state: "done" });
+const LOST = JSON.stringify({ state: "lost" });
+
+/**
+ * @param {object} options
+ * @param {boolean} options.followFrames Whether frames may navigate, as under a site grant.
+ * @param {() => boolean} options.stillShared
+ */
+export function createReader({ followFrames, stillShared }) {
+  const pins = new FramePins(followFrames);
+  /** Those with more than one part, least recently used first. @type {Map<string, Capture>} */
+  const captures = new Map();
+
+  /** @param {AbortSignal} [signal] */
+  function check(signal) {
+    signal?.throwIfAborted();
+    if (!stillShared()) throw new Error("The page is no longer shared.");
+  }
+
+  /**
+   * @param {Walker} walker
+   * @param {number} size
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<boolean>} False if the page changed under the walk.
+   */
+  async function walk(walker, size, signal) {
+    const wantsMore = () => walker.level !== null && (walker.controls !== null || walker.writer.weight < size);
+    while (walker.refresh()) {
+      const isOver = startSlice();
+      while (wantsMore() && !isOver()) {
+        walker.step();
+        if (walker.waitingFrame) break;
+      }
+      if (!wantsMore()) return true;
+      await (walker.waitingFrame ? pins.search : nextTask());
+      check(signal);
+    }
+    return false;
+  }
+
+  return {
+    /**
+     * @param {CaptureRequest} request
+     * @param {AbortSignal} [signal]
+     */
+    async capture(request, signal) {
+      check(signal);
+      if (request.mode === "confirm") return CONFIRMED;
+      const capture = request.part === 0 ? { walker: new Walker(request, pins), sent: -1, lastPart: "" } : captures.get(request.id);
+      if (!capture || request.part < capture.sent || request.part > capture.sent + 1) return LOST;
+      const { walker } = capture;
+      const intact = request.part === capture.sent || (await walk(walker, Math.min(request.characters, LARGEST_PART), signal));
+      captures.delete(request.id);
+      if (!intact) return LOST;
+      // A cancelled call and its retry may both have been walking; the first to finish takes the part.
+      if (request.part > capture.sent) [capture.sent, capture.lastPart] = [request.part, walker.writer.takePart(walker.level ? "more" : "done")];
+      if (walker.level || request.part > 0) captures.set(request.id, capture);
+      if (captures.size > MOST_CAPTURES) captures.delete(/** @type {string} */ (captures.keys().next().value));
+      return capture.lastPart;
+    },
+
+    title() {
+      const title = drawnCharacters(document.title.slice(0, 10 * LONGEST_TITLE));
+      return oneLine(title.replace(/https?:\/\/\S+/gi, cleanUrl), LONGEST_TITLE);
+    },
+
+    largeFrames,
+
+    dispose() {
+      pins.stop();
+      captures.clear();
+    },
+  };
+}
+
+/** @param {Element} element */
+export function isShowing(element) {
+  // An empty anchor has no area of its own, so it shows where its parent does.
+  const subject = element.hasChildNodes() || !element.checkVisibility() ? element : (element.parentElement ?? element);
+  const sight = sightOf(subject);
+  return sight !== null && subject.checkVisibility() && boxShows(sight);
+}

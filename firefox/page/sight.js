@@ -1,0 +1,273 @@
+// The one rule for what a person can see. A Sight carries what an element's ancestors do to its content.
+
+import { contains, intersect, NOWHERE, overflowClip, runsOn, showsIn, viewportClips } from "./clip.js";
+import { standsOut } from "./colour.js";
+import { isOpaque, layersIn, levelOf, liesAbove } from "./covers.js";
+import { css, partRect, rectOf, styleOf, tagOf, textRect } from "./dom.js";
+import { backdropAt, backdropOf, canvasOf, inkOf, opacityOf, showsAnotherWay } from "./paint.js";
+import { clipBounds, clipPathBounds } from "./shapes.js";
+
+/** @import { Clip } from "./clip.js" */
+/** @import { Layer } from "./covers.js" */
+/** @import { Rect } from "./dom.js" */
+/** @import { Backdrop } from "./paint.js" */
+
+/**
+ * @typedef {object} Sight
+ * @property {Element} element
+ * @property {CSSStyleDeclaration} style
+ * @property {Sight | null} parent
+ * @property {number} opacity
+ * @property {number} scale Of the frame that holds this document.
+ * @property {Backdrop} backdrop
+ * @property {Clip} flow
+ * @property {Clip} absolute Positioned descendants escape the overflow of ancestors that do not contain them.
+ * @property {Clip} fixed
+ * @property {Layer[]} layers Opaque boxes that may lie above descendants.
+ * @property {Layer[]} covers Those that lie above this element.
+ * @property {boolean} floating
+ * @property {boolean} turned Rotated to face away.
+ * @property {boolean} inSvg
+ * @property {boolean} deferred Inside `content-visibility: auto`, which is laid out only on demand.
+ * @property {"none" | "faint" | "clear" | null} ink How its own text is painted; worked out on first use.
+ */
+
+const FAINTEST = 0.1;
+const SMALLEST_FONT = 5;
+// Square pixels for each character; less means that the text is squeezed or piled up.
+const SMALLEST_GLYPH = 9;
+const MOST_WORDS_MEASURED = 400;
+/** @type {Layer[]} */
+const NONE = [];
+
+/**
+ * @param {Document} page
+ * @param {Sight | null} frame
+ * @returns {Sight}
+ */
+export function documentSight(page, frame) {
+  const element = page.documentElement;
+  const shown = frame && rectOf(frame.element);
+  const view = /** @type {Window} */ (page.defaultView);
+  const scale = frame && shown ? frame.scale * Math.min(1, (shown.right - shown.left) / view.innerWidth, (shown.bottom - shown.top) / view.innerHeight) : 1;
+  return {
+    element, style: styleOf(element), parent: null, opacity: frame?.opacity ?? 1, scale,
+    backdrop: canvasOf(page, frame?.backdrop ?? null), ...viewportClips(page), layers: NONE, covers: NONE,
+    floating: false, turned: false, inSvg: false, deferred: false, ink: null,
+  };
+}
+
+/**
+ * Null if nothing inside the element can show.
+ * @param {Sight} parent
+ * @param {Element} element
+ * @param {string} tag
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ * @returns {Sight | null}
+ */
+export function sightInto(parent, element, tag, style, display) {
+  /** @type {Sight} */
+  const sight = {
+    element, style, parent, opacity: parent.opacity, scale: parent.scale, backdrop: parent.backdrop,
+    flow: parent.flow, absolute: parent.absolute, fixed: parent.fixed, layers: parent.layers, covers: parent.covers,
+    floating: false, turned: parent.turned, inSvg: tag === "svg" || (parent.inSvg && tag !== "foreignObject"),
+    deferred: parent.deferred, ink: null,
+  };
+  if (display === "contents") return sight;
+  sight.opacity *= opacityOf(style);
+  if (sight.opacity < FAINTEST) return null;
+
+  const position = css.position(style);
+  if (position === "absolute" || position === "fixed") float(sight, position);
+  if (position !== "static" || sight.layers !== NONE) stack(sight, parent, position);
+  const isCanvas = tag === "html" || tag === "body";
+  sight.backdrop = backdropOf(isCanvas ? null : element, style, sight.backdrop);
+  const clipPath = css.clipPath(style);
+  if (clipPath !== "none") cut(sight, clipPathBounds(clipPath, rectOf(element), element));
+  if ((display !== "inline" || tag === "svg") && !confine(sight, tag)) return null;
+  if (position !== "static") sight.absolute = sight.flow.clamp === parent.flow.clamp ? sight.flow : intersect(sight.flow, rectOf(element));
+  if (position !== "static" || tag === "body" || display === "grid") {
+    const layers = layersIn(element, display === "grid");
+    if (layers.length) sight.layers = [...sight.layers.slice(-8), ...layers];
+  }
+  return sight;
+}
+
+/**
+ * @param {Sight} sight
+ * @param {"absolute" | "fixed"} position
+ */
+function float(sight, position) {
+  const { element, style } = sight;
+  const rect = rectOf(element);
+  sight.floating = true;
+  sight.flow = sight[position];
+  sight.backdrop = backdropAt(sight.backdrop, rect);
+  if (position === "fixed") sight.layers = sight.covers = NONE;
+  if (style.clip !== "auto") cut(sight, clipBounds(style.clip, rect));
+}
+
+/**
+ * @param {Sight} sight
+ * @param {Sight} parent
+ * @param {string} position
+ */
+function stack(sight, parent, position) {
+  const { element, style } = sight;
+  const level = levelOf(style);
+  let layers = sight.layers;
+  if (level <= -1) {
+    layers = [...layers, ...layersIn(parent.element, true)];
+    const sinks = parent.style.zIndex === "auto" && parent.style.isolation === "auto" && css.transform(parent.style) === "none";
+    if (sinks && parent.backdrop.element === parent.element && isOpaque(parent.element, parent.style)) {
+      layers.push({ element: parent.element, rect: rectOf(parent.element), level: -0.5 });
+    }
+  }
+  if (!layers.length) return;
+  layers = layers.filter((layer) => layer.element !== element);
+  const above = layers.filter((layer) => liesAbove(layer, element, level));
+  if (position === "static" && layers.length === sight.layers.length) sight.covers = above.length ? [...new Set([...sight.covers, ...above])] : sight.covers;
+  else sight.covers = [...sight.covers.filter((cover) => !sight.layers.includes(cover)), ...above];
+  // A z-index settles the order for everything inside; without one, a descendant may still rise above a layer.
+  sight.layers = position !== "static" && style.zIndex !== "auto" ? NONE : above;
+}
+
+/**
+ * @param {Sight} sight
+ * @param {Rect} bounds
+ */
+function cut(sight, bounds) {
+  sight.flow = intersect(sight.flow, bounds);
+  sight.absolute = intersect(sight.absolute, bounds);
+  sight.fixed = intersect(sight.fixed, bounds);
+}
+
+/**
+ * Applies what only boxes have: overflow, containment and transforms. False if they hide everything.
+ * @param {Sight} sight
+ * @param {string} tag
+ */
+function confine(sight, tag) {
+  const { element, style } = sight;
+  const skipping = css.contentVisibility(style);
+  if (skipping === "hidden") return false;
+  const contain = css.contain(style);
+  const contained = contain !== "none" && /paint|strict|content/.test(contain);
+  // The viewport takes over the overflow of the root, or else of the body.
+  const handedOver = tag === "html" || (tag === "body" && css.overflow(styleOf(element.ownerDocument.documentElement)) === "visible");
+  if (skipping === "auto" && !element.firstElementChild?.checkVisibility({ contentVisibilityAuto: true })) {
+    // Until it nears the viewport, such a box has a stand-in height.
+    const rect = rectOf(element);
+    const open = showsIn(sight.flow, { ...rect, top: rect.top - 8, bottom: rect.top + 8 }) && parseFloat(style.maxHeight) !== 0;
+    sight.flow = open ? { ...intersect(sight.flow, rect), bottom: Infinity } : NOWHERE;
+    sight.deferred = true;
+  } else if (!handedOver && (contained || skipping === "auto" || css.overflow(style) !== "visible")) {
+    const outer = sight.flow;
+    sight.flow = overflowClip(element, style, outer);
+    if (sight.covers.length && !contains(outer, sight.flow)) {
+      if (isCovered(sight, rectOf(element))) return false;
+      sight.layers = sight.covers = NONE;
+    }
+  }
+  const [transform, rotate] = [css.transform(style), css.rotate(style)];
+  if (transform !== "none" || rotate !== "none" || contained || skipping === "auto") sight.absolute = sight.fixed = sight.flow;
+  if (transform.startsWith("matrix3d") && Number(transform.split(",")[10]) < 0) sight.turned = !sight.turned;
+  if (/^[xy] /.test(rotate) && Math.cos((parseFloat(rotate.slice(2)) * Math.PI) / 180) < 0) sight.turned = !sight.turned;
+  return !(sight.turned && style.backfaceVisibility === "hidden");
+}
+
+/**
+ * @param {Sight} sight
+ * @param {Rect} rect
+ */
+function isCovered(sight, rect) {
+  return sight.covers.some((cover) => contains(cover.rect, rect));
+}
+
+/**
+ * @param {Sight} sight
+ * @returns {"none" | "faint" | "clear"}
+ */
+export function inkIn(sight) {
+  if (sight.ink) return sight.ink;
+  const { style } = sight;
+  const masked = !["none", ""].includes(css.webkitTextSecurity(style));
+  if (masked || css.visibility(style) !== "visible" || parseFloat(css.fontSize(style)) * sight.scale < SMALLEST_FONT) return (sight.ink = "none");
+  return (sight.ink = standsOut(inkOf(style, sight.inSvg), sight.opacity, sight.backdrop.colours) ? "clear" : "faint");
+}
+
+/**
+ * Whether a box, such as a frame or a field, can be seen.
+ * @param {Sight} sight
+ */
+export function boxShows(sight) {
+  const rect = rectOf(sight.element);
+  // A field's own overflow clips what is in it, not the field.
+  const clip = sight.flow === NOWHERE ? NOWHERE : { ...sight.flow, clamp: sight.parent?.flow.clamp ?? null };
+  return css.visibility(sight.style) === "visible" && showsIn(clip, rect) && !isCovered(sight, rect);
+}
+
+/**
+ * The part of a text node that can be read: all of it, none, or the words that a clip leaves.
+ * @param {Sight} sight
+ * @param {Node} node
+ * @param {string} text The node's data.
+ */
+export function readablePart(sight, node, text) {
+  const ink = inkIn(sight);
+  if (ink === "none") return "";
+  let rect = textRect(node);
+  if (sight.deferred && rect.right === rect.left) {
+    // Asking for an element's box makes the browser lay out skipped content; asking for a range's does not.
+    rectOf(sight.element);
+    rect = textRect(node);
+  }
+  const [width, height] = [(rect.right - rect.left) * sight.scale, (rect.bottom - rect.top) * sight.scale];
+  if (width < 1 || height < SMALLEST_FONT) return "";
+  const room = (width * height) / SMALLEST_GLYPH;
+  if (room < text.length && room < text.replace(/[\s\p{M}\p{Cf}]+/gu, "").length) return "";
+  if (ink === "faint" && !showsAnotherWay(sight, inkOf(sight.style, sight.inSvg), rect)) return "";
+  if (!sight.covers.length && contains(sight.flow, rect)) return runsOn(sight.flow, rect) ? text : "";
+  if (!mostlyShows(sight, rect, 0)) return "";
+  const touched = sight.covers.some((cover) => showsIn({ ...cover.rect, clamp: null }, rect));
+  const { left, right, top, bottom } = sight.flow;
+  // Glyph boxes often stick out of a tight line box by a few pixels.
+  if (!touched && contains({ left: left - 2, right: right + 2, top: top - 5, bottom: bottom + 5 }, rect)) return text;
+  let measured = 0;
+  return text.replace(/[\u2e80-\ud7ff]|[^\s\u2e80-\ud7ff]{1,40}/gu, (word, start) => {
+    const shows = measured++ < MOST_WORDS_MEASURED && mostlyShows(sight, partRect(node, start, start + word.length), 0.4);
+    return shows ? word : " ".repeat(word.length);
+  });
+}
+
+/**
+ * @param {Sight} sight
+ * @param {Rect} rect
+ * @param {number} share How much of each side has to be inside the clip.
+ */
+function mostlyShows(sight, rect, share) {
+  const shown = intersect(sight.flow, rect);
+  const [width, height] = [rect.right - rect.left, rect.bottom - rect.top];
+  if (shown.right - shown.left < Math.max(Math.min(width, 4), width * share, 0.5)) return false;
+  return shown.bottom - shown.top >= Math.max(SMALLEST_FONT, height * share) && !isCovered(sight, rect) && runsOn(sight.flow, rect);
+}
+
+/**
+ * The sight inside any element of the top document, or null if an ancestor hides it.
+ * @param {Element} element
+ */
+export function sightOf(element) {
+  const chain = [];
+  /** @type {Element | null} */
+  let link = element;
+  for (; link; link = link.assignedSlot ?? link.parentElement ?? /** @type {ShadowRoot | null} */ (link.parentNode)?.host ?? null) chain.push(link);
+  /** @type {Sight | null} */
+  let sight = documentSight(document, null);
+  for (const ancestor of chain.reverse()) {
+    const style = styleOf(ancestor);
+    const display = css.display(style);
+    sight = sight && display !== "none" ? sightInto(sight, ancestor, tagOf(ancestor), style, display) : null;
+  }
+  return sight;
+}

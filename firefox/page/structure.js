@@ -1,0 +1,82 @@
+// What an element means for the text inside it: a new block, a number, a cell's span, a link, a mark.
+
+import { Mark } from "../core/blocks.js";
+import { cleanUrl } from "../core/urls.js";
+import { attribute, css } from "./dom.js";
+import { kindOf, markOf, PHRASING } from "./kinds.js";
+
+/** @import { Level } from "./level.js" */
+
+const LARGEST_SPAN = 1000;
+
+/**
+ * @param {Level} level
+ * @param {Level} parent
+ * @param {string | null} role
+ * @param {boolean} withUrls
+ */
+export function describe(level, parent, role, withUrls) {
+  const { element, tag, display } = level;
+  const { style } = level.sight;
+  level.kind = kindOf(element, tag, role);
+  level.marks |= markOf(tag, role);
+  if (css.textDecorationLine(style).includes("line-through")) level.marks |= Mark.STRUCK;
+  if (tag === "a" && attribute(element, "href") !== null) {
+    level.marks |= Mark.LINK;
+    level.link = { url: withUrls ? cleanUrl(URL.parse(attribute(element, "href") ?? "", element.baseURI)?.href ?? "") : "" };
+  }
+  if (tag === "code" && display === "block" && !level.inCode && css.whiteSpaceCollapse(style) === "preserve") level.kind = "pre";
+  if (level.kind === "pre") level.inCode = true;
+  if (level.kind !== "box") count(level);
+
+  if (level.kind !== "box" || (!level.inMath && breaksLine(level, parent))) {
+    level.owner = level;
+    level.inLine = false;
+  } else if (display !== "inline" && display !== "contents" && !display.startsWith("ruby")) {
+    level.apart = true;
+    level.inLine ||= display.startsWith("inline-");
+  }
+  if (tag === "math") level.inMath = true;
+}
+
+/**
+ * @param {Level} level
+ * @param {Level} parent
+ */
+function breaksLine(level, parent) {
+  const { display, tag } = level;
+  if (display === "inline" || display === "contents" || display === "math" || display.startsWith("inline") || display.startsWith("ruby")) return false;
+  if (level.inCode) return display !== "table-cell";
+  if (!PHRASING.has(tag)) return true;
+  if (display === "table-cell" || (level.inLine && tag === "span") || css.float(level.sight.style) !== "none") return false;
+  return !(parent.display.endsWith("flex") && parent.sight.style.flexDirection.startsWith("row"));
+}
+
+/** @param {Level} level */
+function count(level) {
+  const { kind, element, counter } = level;
+  if (kind === "list") {
+    const list = /** @type {HTMLOListElement} */ (element);
+    const backwards = level.tag === "ol" && list.reversed;
+    const first = backwards && attribute(list, "start") === null ? list.childElementCount : list.start;
+    level.counter = level.tag === "ol" ? { next: first, step: backwards ? -1 : 1 } : null;
+  } else if (kind === "item" && counter) {
+    const own = parseInt(attribute(element, "value") ?? "");
+    const number = Number.isNaN(own) ? counter.next : own;
+    counter.next = number + counter.step;
+    if (number >= 0 && number < 1e9 && level.display === "list-item" && level.sight.style.listStyleType !== "none") [level.kind, level.number] = ["numbered", number];
+  } else if (kind === "cell" || kind === "head") {
+    level.number = spanOf(element, "colspan") || 1;
+    // A row span of zero reaches to the end of the table.
+    level.rows = spanOf(element, "rowspan") || LARGEST_SPAN;
+  }
+}
+
+/**
+ * @param {Element} cell
+ * @param {string} name
+ */
+function spanOf(cell, name) {
+  const span = parseInt(attribute(cell, name) ?? attribute(cell, `aria-${name}`) ?? "");
+  return span >= 0 ? Math.min(span, LARGEST_SPAN) : 1;
+}

@@ -1,0 +1,251 @@
+// Walks the page as it is drawn, through shadow roots and frames, one small step at a time.
+
+import { runsOn } from "./clip.js";
+import { captionOf, Controls, MOST_CONTROLS } from "./controls.js";
+import { attribute, css, hasAttributes, nodeType, rectOf, shadowOf, styleOf, tagOf } from "./dom.js";
+import { addressOf, documentIn } from "./frames.js";
+import { Generated, generatedText } from "./generated.js";
+import { controlOf, fieldOf, mirrorsOf, OPAQUE } from "./kinds.js";
+import { Level } from "./level.js";
+import { Lines } from "./lines.js";
+import { addNotation } from "./notation.js";
+import { selectionFilter } from "./selection.js";
+import { boxShows, documentSight, inkIn, sightInto } from "./sight.js";
+import { describe } from "./structure.js";
+import { Writer } from "./writer.js";
+
+/** @import { CaptureRequest } from "../core/blocks.js" */
+/** @import { FramePins } from "./frames.js" */
+/** @import { Sight } from "./sight.js" */
+
+const MOST_ELEMENTS = 300_000;
+const MOST_CHARACTERS = 5_000_000;
+const SMALLEST_FRAME = 16;
+const LARGE_DRAWING = 200 * 200;
+const EMOJI = /^(?=.*\P{ASCII})[\p{Extended_Pictographic}\p{Emoji_Component}]{1,12}$/u;
+
+export class Walker {
+  /** @type {Level | null} */
+  level;
+  /** A frame that cannot be judged until the search for frames has ended. @type {Element | null} */
+  waitingFrame = null;
+  #elements = 0;
+  #generated = new Generated();
+  /** @type {Set<Element>} */
+  #mirrors = new Set();
+
+  /**
+   * @param {CaptureRequest} request
+   * @param {FramePins} pins
+   */
+  constructor({ mode, links }, pins) {
+    this.pins = pins;
+    this.links = links;
+    this.selecting = mode === "selection";
+    this.writer = new Writer(mode !== "controls");
+    this.lines = new Lines(this.writer, this.selecting ? selectionFilter() : null);
+    this.controls = mode === "controls" ? new Controls() : null;
+    this.level = new Level(null, document.documentElement, "", "block", documentSight(document, null));
+    this.#walkDocument(this.level, document);
+  }
+
+  step() {
+    const level = /** @type {Level} */ (this.level);
+    if (this.#elements > MOST_ELEMENTS) return this.#stopAtLimit(level, "300,000 elements");
+    if (this.writer.characters > MOST_CHARACTERS) return this.#stopAtLimit(level, "5 million characters");
+    if (this.controls && this.controls.found.length > MOST_CONTROLS) return this.#stopAtLimit(level, "5,000 controls");
+    if (this.lines.rest) return this.lines.addRest();
+    const node = this.waitingFrame ?? level.nextChild();
+    this.waitingFrame = null;
+    if (!node) return this.#leave(level);
+    const type = nodeType(node);
+    if (type === Node.ELEMENT_NODE) return this.#enter(level, /** @type {Element} */ (node));
+    return type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE ? this.lines.add(level, node) : undefined;
+  }
+
+  /** Judges every open element again, because the page's scripts have run. False if the walk cannot go on. */
+  refresh() {
+    const levels = [];
+    for (let level = this.level; level; level = level.parent) levels.push(level);
+    /** @type {Sight | null} */
+    let outer = null;
+    for (const level of levels.reverse()) {
+      const { element, tag, content } = level;
+      if (!level.relocate()) return false;
+      /** @type {Sight} */
+      let sight = outer ?? documentSight(document, null);
+      if (level.parent) {
+        const style = styleOf(element);
+        const hidden = css.display(style) === "none" || (tag === "details" && level.entered > 1 && attribute(element, "open") === null);
+        const inner = hidden || fieldOf(element, tag, attribute(element, "role"), null, style) ? null : sightInto(sight, element, tag, style, css.display(style));
+        if (!inner) return false;
+        sight = inner;
+      }
+      if (content) {
+        if (content.designMode === "on" || (level.parent && !(documentIn(element) === content && boxShows(sight) && this.pins.allows(element, content)))) return false;
+        if (level.parent) sight = documentSight(content, sight);
+      }
+      const [clamp, earlier] = [sight.flow.clamp, level.sight.flow.clamp];
+      if (clamp && earlier) clamp.reach = earlier.reach + clamp.edge - earlier.edge;
+      outer = level.sight = sight;
+    }
+    return true;
+  }
+
+  /**
+   * @param {Level} parent
+   * @param {Element} element
+   */
+  #enter(parent, element) {
+    const tag = tagOf(element);
+    this.#elements++;
+    const style = styleOf(element);
+    const display = css.display(style);
+    const plain = !hasAttributes(element);
+    const [role, classes] = plain ? [null, null] : [attribute(element, "role"), attribute(element, "class")];
+    const field = fieldOf(element, tag, role, classes, style);
+    if (tag === "br" && display !== "none") return this.#breakLine(parent);
+    const isDrawn = display !== "none" && display !== "" && !(this.#mirrors.size && this.#mirrors.has(element));
+    const sight = isDrawn ? sightInto(parent.sight, element, tag, style, display) : null;
+    if (!sight) return field ? this.controls?.addUndrawn(element, field) : undefined;
+
+    const level = new Level(parent, element, tag, display, sight);
+    parent.entered++;
+    describe(level, parent, role, this.links);
+    if (level.kind === "frame" && this.pins.mustWaitFor(element)) {
+      this.waitingFrame = element;
+      return undefined;
+    }
+    this.level = level;
+    this.#cross(level);
+    // Empty cells hold their column.
+    if ((level.rows || level.kind === "row") && this.writer.keepsText && !this.selecting) this.writer.boxOf(level);
+    if (field) return this.#enterField(level, field);
+    if (level.kind === "frame") return this.#enterFrame(level);
+    if (OPAQUE.has(tag)) return this.#enterOpaque(level);
+    addNotation(this.writer, level, parent);
+    if (this.controls || !plain || tag === "summary") this.#watchControl(level, parent, role);
+    if (!this.selecting && this.#generated.mayHaveText(element, tag, classes)) this.#addGenerated(level);
+    return this.#chooseChildren(level);
+  }
+
+  /** @param {Level} level */
+  #leave(level) {
+    if (level.closers) for (const close of level.closers) close();
+    this.#cross(level);
+    this.level = level.parent;
+    if (!this.level && this.controls) this.writer.controls = this.controls.list().slice(0, MOST_CONTROLS);
+  }
+
+  /** @param {Level} level */
+  #cross(level) {
+    if (level.owner === level) this.writer.endBlock();
+    else if (level.apart) this.lines.crossedBox = true;
+  }
+
+  /** @param {Level} level */
+  #breakLine(level) {
+    if (level.inCode) this.writer.write(level, "\n");
+    else if (this.writer.gap === "\n") this.writer.endBlock();
+    else this.writer.gap = "\n";
+  }
+
+  /** @param {Level} level */
+  #chooseChildren(level) {
+    const { element, tag } = level;
+    const assigned = tag === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : null;
+    if (assigned?.length) return level.walkOnly(Array.from(assigned));
+    if (tag !== "details" || attribute(element, "open") !== null) return level.walkChildrenOf(shadowOf(element, tag) ?? element);
+    const summary = element.querySelector(":scope > summary");
+    if (!summary && boxShows(level.sight)) this.writer.note(level, "collapsed");
+    return level.walkOnly(summary ? [summary] : []);
+  }
+
+  /**
+   * @param {Level} level
+   * @param {Level} parent
+   * @param {string | null} role
+   */
+  #watchControl(level, parent, role) {
+    const { element, tag } = level;
+    const control = this.controls && controlOf(element, tag, role);
+    if (control) this.controls?.add(level, control, level.collect());
+    else this.controls?.watchLabel(level);
+    const closed = tag === "summary" ? parent.tag === "details" && attribute(parent.element, "open") === null : attribute(element, "aria-expanded") === "false" && !attribute(element, "aria-haspopup");
+    if (!closed) return;
+    const label = level.collect();
+    level.onLeave(() => label.text && this.writer.note(level, "collapsed", label.text));
+  }
+
+  /** @param {Level} level */
+  #addGenerated(level) {
+    this.lines.write(level, generatedText(level.sight, "::before"));
+    level.onLeave(() => this.lines.write(level, generatedText(level.sight, "::after")));
+  }
+
+  /**
+   * @param {Level} level
+   * @param {string} field
+   */
+  #enterField(level, field) {
+    const caption = this.controls || (field === "button" && !this.selecting) ? captionOf(level, field) : "";
+    this.controls?.add(level, field, { text: caption });
+    if (field === "button") this.lines.write(level, ` ${caption.slice(0, 200)} `);
+    this.writer.space();
+    if (field === "field" && level.tag !== "input" && boxShows(level.sight)) this.writer.note(level, "composer");
+    // A field is not walked, so nothing is left to judge again.
+    this.#leave(level);
+  }
+
+  /** @param {Level} level */
+  #enterFrame(level) {
+    const { element, sight } = level;
+    const rect = rectOf(element);
+    const page = documentIn(element);
+    if (Math.min(rect.right - rect.left, rect.bottom - rect.top) < SMALLEST_FRAME || !boxShows(sight)) return;
+    if (!page) this.writer.note(level, level.tag === "object" ? "embedded" : "other_site_frame", addressOf(element)?.host);
+    else if (!this.pins.allows(element, page)) this.writer.note(level, "navigated_frame");
+    else if (page.documentElement && page.defaultView) {
+      level.sight = documentSight(page, sight);
+      this.#walkDocument(level, page);
+    }
+  }
+
+  /**
+   * @param {Level} level
+   * @param {Document} page
+   */
+  #walkDocument(level, page) {
+    if (page.designMode === "on") return this.writer.note(level, "composer");
+    for (const field of page.querySelectorAll("textarea")) for (const mirror of mirrorsOf(field)) this.#mirrors.add(mirror);
+    level.content = page;
+    return level.walkOnly([page.documentElement]);
+  }
+
+  /** @param {Level} level */
+  #enterOpaque(level) {
+    const { element, tag, sight } = level;
+    this.lines.crossedBox = true;
+    if (tag === "canvas" || tag === "embed") {
+      const rect = rectOf(element);
+      if ((rect.right - rect.left) * (rect.bottom - rect.top) >= LARGE_DRAWING && boxShows(sight)) this.writer.note(level, tag === "embed" ? "embedded" : tag);
+    } else if (tag === "img" || tag === "video") {
+      if (sight.flow.clamp) runsOn(sight.flow, rectOf(element));
+      // Chat apps draw emoji as images; no other alternative text is drawn.
+      const emoji = attribute(element, "alt") ?? "";
+      if (EMOJI.test(emoji) && !this.selecting && inkIn(sight) !== "none" && boxShows(sight)) this.lines.write(level, emoji);
+    }
+  }
+
+  /**
+   * @param {Level} level
+   * @param {string} limit
+   */
+  #stopAtLimit(level, limit) {
+    this.writer.endBlock();
+    this.writer.note(level, "limit", limit);
+    let root = level;
+    while (root.parent) root = root.parent;
+    this.#leave(root);
+  }
+}
