@@ -6,12 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from limits import RateLimitItemPerMinute
-from limits.aio.storage import MemoryStorage
-from limits.aio.strategies import FixedWindowRateLimiter
-
 from companion.access.activity import Activity
 from companion.access.browsers import Browsers
+from companion.access.budget import Budget
 from companion.access.connections import Connections
 from companion.access.passage import REVOKED, Call, Passage, Work
 from companion.access.refusals import Code, CommandError, Refusal
@@ -34,14 +31,13 @@ class Broker:
         self._browsers = browsers
         self._activity = activity
         self._clock = clock
-        self._rate = RateLimitItemPerMinute(calls_per_minute)
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._calls = Budget(calls_per_minute, clock)
         self._held: Counter[str] = Counter()
         connections.listeners.append(browsers.connections_changed)
 
     async def call(self, connection_id: str, call: Call, work: Work) -> str:
         """The result as compact JSON. Nothing is awaited between the last check and the return."""
-        if not await self._limiter.hit(self._rate, connection_id):
+        if not self._calls.spend(connection_id):
             raise Refusal(Code.RATE_LIMITED)  # Not recorded, or a flood would wipe the record.
         connection = self._connections.get(connection_id)
         if connection is None:

@@ -36,9 +36,9 @@ def _for_chromium(manifest: dict[str, Any]) -> dict[str, Any]:
     return manifest | {
         "minimum_chrome_version": "130",
         "background": {"service_worker": manifest["background"]["scripts"][0], "type": "module"},
-        # Chromium lets a content script import only these. The dynamic URL keeps pages from probing for them.
+        # A content script can import only these. Firefox hides them behind a random address; Chromium must be told to.
         "web_accessible_resources": [
-            {"resources": ["api.js", "core/*", "page/*"], "matches": ["*://*/*"], "use_dynamic_url": True}
+            each | {"use_dynamic_url": True} for each in manifest["web_accessible_resources"]
         ],
     }
 

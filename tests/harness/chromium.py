@@ -84,7 +84,7 @@ class Chromium:
             self._worker = Tab(self, worker["targetId"])
             # The page that opens on install would otherwise take the front at some later moment.
             until(lambda: self._target("/options/options.html"), "the options page")
-            self._home = self._target("about:blank")["targetId"]
+            self._home = self.send("Target.createTarget", url="about:blank")["targetId"]
             self._stack = stack.pop_all()
         return self
 

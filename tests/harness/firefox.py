@@ -103,9 +103,12 @@ class Firefox:
             self.load_extension()
         return self
 
+    def install(self, folder):
+        Addons(self.marionette).install(str(folder), temp=True)
+
     def load_extension(self):
         """Loading it again restarts it, and keeps its storage."""
-        Addons(self.marionette).install(str(self.extension), temp=True)
+        self.install(self.extension)
         until(
             lambda: self.chrome("return !!document.getElementById(arguments[0])", WIDGET),
             "the toolbar button",
@@ -140,9 +143,9 @@ class Firefox:
     def options(self):
         return self.open(self.extension_url("options/options.html"))
 
-    def extension_url(self, path):
+    def extension_url(self, path, addon=ADDON_ID):
         return self.chrome(
-            "return WebExtensionPolicy.getByID(arguments[0]).getURL(arguments[1])", ADDON_ID, path
+            "return WebExtensionPolicy.getByID(arguments[0]).getURL(arguments[1])", addon, path
         )
 
     def close_tabs(self):
@@ -246,7 +249,7 @@ class Popup(Surface):
         """None once the popup has closed."""
         run = """
             const actor = popup?.browsingContext?.currentWindowGlobal?.getActor("MarionetteCommands");
-            return actor?.executeScript(arguments[0], arguments[1], { sandboxName: "default", timeout: 60000 })
+            return actor?.executeScript(arguments[0], arguments[1], { sandboxName: null, timeout: 60000 })
               .catch((error) => (popup.isConnected ? Promise.reject(error) : null)) ?? null;"""
         return self._firefox.chrome(OPEN_POPUP + run, script, arguments)
 
