@@ -12,7 +12,7 @@ import { t } from "../ui/text.js";
 import { heldCalls } from "./held.js";
 import { otherShares } from "./shares.js";
 import { codeForm, signInCard, signInOutcome } from "./sign-in.js";
-import { findTab, noteShares } from "./tab.js";
+import { findTab, noteView } from "./tab.js";
 import { thisTab } from "./this-tab.js";
 
 /** @import {View} from "../core/types.js" */
@@ -25,7 +25,7 @@ const REPORT_PATIENCE_MS = 300;
 let activityOpen = false;
 
 followView((view) => {
-  noteShares(view);
+  noteView(view);
   if (activityOpen) loadActivity();
 });
 await Promise.race([findTab(), new Promise((resolve) => setTimeout(resolve, REPORT_PATIENCE_MS))]);

@@ -24,7 +24,7 @@ let audience = EVERYONE;
 export function shareForms(origin, view) {
   return [
     form(
-      () => attempt(() => send("sharePage", readChoice())),
+      () => attempt(() => send("sharePage", readChoice(view))),
       { key: "page", id: "share-page", class: "stack" },
       h("div", { class: "terms" }, h("label", { class: "field" }, t("minutes"), minutesField()), audienceField(view)),
       row(
@@ -40,7 +40,7 @@ export function shareForms(origin, view) {
       { key: "site", id: "share-site", open: tab.report?.endedByNavigation },
       h("summary", {}, t("keepSharing")),
       form(
-        (fields) => attempt(() => shareSite(origin, String(fields.get("origins")))),
+        (fields) => attempt(() => shareSite(readChoice(view), origin, String(fields.get("origins")))),
         { class: "stack" },
         notice("warning", sentence("siteWarning", host(origin))),
         h(
@@ -66,22 +66,27 @@ function audienceField({ connections }) {
   return h("label", { class: "field" }, t("audience"), select({ name: "audience", value: audience, onchange }, options));
 }
 
-/** @returns {ShareChoice} */
-function readChoice() {
+/**
+ * @param {View} view
+ * @returns {ShareChoice}
+ */
+function readChoice({ connections }) {
+  if (audience !== EVERYONE && !connections.some(({ id }) => id === audience)) throw new Refusal("audience_revoked");
   const fields = new FormData(/** @type {HTMLFormElement} */ (document.getElementById("share-page")));
-  return { tabId: tab.id, minutes: readMinutes(fields), audience: String(fields.get("audience")) || null };
+  return { tabId: tab.id, minutes: readMinutes(fields), audience: audience === EVERYONE ? null : audience };
 }
 
 /**
  * Nothing is awaited before the request, which the browser accepts only within the click. Its prompt
  * can close the popup, so the background is told first and finishes the share by itself.
+ * @param {ShareChoice} choice
  * @param {string} origin
  * @param {string} typed
  */
-async function shareSite(origin, typed) {
+async function shareSite(choice, origin, typed) {
   const more = typed.split(/[\s,;]+/).filter(Boolean).map(readOrigin);
   const origins = [...new Set([origin, ...more])];
-  const sharing = send("shareSite", { ...readChoice(), origins });
+  const sharing = send("shareSite", { ...choice, origins });
   const permitting = api.permissions.request({ origins: origins.map(hostPattern) }).then((permitted) => {
     if (!permitted) throw new Refusal("not_permitted");
   });

@@ -12,7 +12,8 @@ import { redraw, report, send } from "../ui/page.js";
 export const tab = { id: api.tabs.TAB_ID_NONE, visit: 0, report: null };
 
 let latestRequest = 0;
-let wasShared = false;
+/** @type {View | null} */
+let lastView = null;
 
 export async function findTab() {
   const [active] = await api.tabs.query({ active: true, currentWindow: true });
@@ -33,16 +34,17 @@ export function shareOfTab({ shares }) {
 }
 
 /**
- * Only a fresh report says why a share has ended.
+ * Only a fresh report says why a share has ended, and only with the link up can it find a sign-in.
  * @param {View} view
  */
-export function noteShares(view) {
-  const shared = Boolean(shareOfTab(view));
-  if (wasShared && !shared) inspect();
-  wasShared = shared;
+export function noteView(view) {
+  const ended = lastView && shareOfTab(lastView) && !shareOfTab(view);
+  const linked = lastView && lastView.link !== "connected" && view.link === "connected";
+  lastView = view;
+  if (ended || linked) inspect();
 }
 
-export async function inspect() {
+async function inspect() {
   const request = ++latestRequest;
   try {
     const fresh = await send("inspectTab", { tabId: tab.id });

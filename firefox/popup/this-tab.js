@@ -20,6 +20,8 @@ export function thisTab(view) {
   if (share) return section(subject(share.origin, share.title), currentShare(share, view), report?.frames.map(frameOffer));
   if (!report) return section(hint(t("inspecting")));
   const ended = report.endedByNavigation && notice("info", t("endedByNavigation"));
+  // The click that opened the popup gave access to one page only.
+  if (!report.origin && tab.visit > 0) return section(h("h2", {}, t("movedTitle")), ended, h("p", {}, t("moved")));
   if (report.obstacle || !report.origin) {
     const advice = h("p", { "data-obstacle": report.obstacle }, t(`obstacle_${report.obstacle ?? "unreadable"}`));
     return section(h("h2", {}, t("cannotShareTitle")), [ended, advice]);
