@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from companion.reading.blocks import CapturePart, CaptureRequest, Mode
 from companion.reading.page import Page
@@ -36,7 +36,7 @@ class Feed:
         self._boxes = 0
         self._asked = 0
         self._stage_end = FIRST_STAGE
-        self._working: asyncio.Future[object] | None = None
+        self._working: asyncio.Future[Any] | None = None
 
     async def advance(self, then: Callable[[], T]) -> T:
         """Adds the next stage to `page`, and runs `then` on it."""

@@ -112,7 +112,7 @@ export function overflowClip(element, style, outer) {
   // Scripted scroll bars move a box whose overflow is hidden.
   const scrollsDown = taller > 0 && (/auto|scroll/.test(down) || element.scrollTop !== 0);
   if ((scrollsAcross || scrollsDown) && !showsIn(outer, rect)) return NOWHERE;
-  if (scrollsAcross || (wider > 0 && style.textOverflow !== "clip")) {
+  if (scrollsAcross || (wider > 0 && style.textOverflow !== "clip" && style.textIndent === "0px")) {
     const [before, after] = slack(element.scrollLeft, wider, startsAtRight(style));
     [clip.left, clip.right] = [rect.left - before, rect.right + after];
   }

@@ -33,9 +33,13 @@ export function isOpaque(element, style) {
  */
 export function layersIn(parent, inFlowToo) {
   const layers = [];
-  for (const element of someChildren(parent)) {
+  const candidates = someChildren(parent);
+  for (const element of candidates) {
     const style = styleOf(element);
     const position = css.position(style);
+    // An overlay comes last in its wrapper.
+    const last = position === "static" && !inFlowToo && candidates.length < 32 && css.display(style) !== "none" ? element.lastElementChild : null;
+    if (last && opacityOf(style) === 1 && css.overflow(style) === "visible") candidates.push(last);
     const stays = position === "absolute" || (inFlowToo && position !== "fixed" && position !== "sticky");
     if (stays && isOpaque(element, style) && !element.matches("dialog, [role=dialog], [role=menu], [role=listbox], [popover]")) {
       layers.push({ element, rect: rectOf(element), level: levelOf(style) });

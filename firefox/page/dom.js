@@ -29,6 +29,8 @@ export const firstChild = getter(Node.prototype, "firstChild");
 export const nextSibling = getter(Node.prototype, "nextSibling");
 /** @type {(node: Node) => Node | null} */
 export const parentNode = getter(Node.prototype, "parentNode");
+/** @type {(element: Element) => Element | null} */
+export const firstElementChild = getter(Element.prototype, "firstElementChild");
 /** @type {(node: Node) => number} */
 export const nodeType = getter(Node.prototype, "nodeType");
 /** @type {(node: Node) => string} */
@@ -44,7 +46,7 @@ export const styleOf = window.getComputedStyle.bind(window);
 
 const PROPERTIES = /** @type {const} */ ([
   "backgroundColor", "backgroundImage", "clipPath", "contain", "content", "contentVisibility", "display", "filter",
-  "float", "fontSize", "maskImage", "opacity", "overflow", "position", "rotate", "textDecorationLine", "transform",
+  "float", "fontSize", "maskImage", "mixBlendMode", "opacity", "overflow", "position", "rotate", "textDecorationLine", "transform",
   "verticalAlign", "visibility", "webkitTextFillColor", "webkitTextSecurity", "webkitUserModify", "whiteSpaceCollapse",
 ]);
 const sampleStyle = styleOf(document.documentElement);

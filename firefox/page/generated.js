@@ -1,31 +1,59 @@
-// Text that style sheets draw with ::before and ::after, such as a currency sign or a "Remote" badge.
+// What style sheets do with pseudo-elements: draw text, such as a currency sign or a "Remote" badge, or hide it.
 
 import { standsOut } from "./colour.js";
-import { attribute, css, styleOf } from "./dom.js";
+import { isOpaque, levelOf } from "./covers.js";
+import { attribute, css, firstElementChild, styleOf } from "./dom.js";
 import { backdropOf, inkOf, opacityOf } from "./paint.js";
 import { boxShows } from "./sight.js";
 
+/** @import { Level } from "./level.js" */
 /** @import { Sight } from "./sight.js" */
 
 const STRING_OR_ATTRIBUTE = /url\("[^"]*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\//g;
 const MEANINGFUL = /[\p{L}\p{N}\p{Sc}%]/u;
 const SMALLEST_FONT = 6;
 
+/** Styling a pseudo-element is slow, so elements with the same names share the answer "nothing there". */
 export class Generated {
-  /** Styling a pseudo-element is slow, so elements that share a tag and class share the answer "none". @type {Set<string>} */
-  #plain = new Set();
+  /** @type {Set<string>} */
+  #textless = new Set();
+  /** @type {Set<string>} */
+  #unveiled = new Set();
+  /** @type {Set<string>} */
+  #evenlyInked = new Set();
+
+  /** @param {Level} level */
+  mayHaveText({ element, names }) {
+    if (this.#textless.has(names) || firstElementChild(element)) return false;
+    if (contentOf(element, styleOf(element, "::before")) || contentOf(element, styleOf(element, "::after"))) return true;
+    this.#textless.add(names);
+    return false;
+  }
 
   /**
-   * @param {Element} element
-   * @param {string} tag
-   * @param {string | null} classes
+   * The paint level of an opaque pseudo-element that covers the whole of a positioned element, or null.
+   * @param {Level} level
    */
-  mayHaveText(element, tag, classes) {
-    const key = classes ? tag + " " + classes : tag;
-    if (this.#plain.has(key)) return false;
-    if (["::before", "::after"].some((pseudo) => contentOf(element, styleOf(element, pseudo)))) return true;
-    this.#plain.add(key);
-    return false;
+  veilOver({ element, names }) {
+    if (this.#unveiled.has(names)) return null;
+    for (const pseudo of ["::after", "::before"]) {
+      const style = styleOf(element, pseudo);
+      if (css.content(style) === "none" || css.display(style) === "none" || css.position(style) !== "absolute") continue;
+      const whole = parseFloat(style.width) >= element.clientWidth - 1 && parseFloat(style.height) >= element.clientHeight - 1;
+      const inPlace = style.left === "0px" && style.top === "0px" && css.transform(style) === "none" && style.scale === "none" && style.translate === "none";
+      if (whole && inPlace && levelOf(style) >= 0 && isOpaque(element, style)) return levelOf(style) + (pseudo === "::after" ? 0.1 : -0.1);
+    }
+    this.#unveiled.add(names);
+    return null;
+  }
+
+  /** @param {Level} level A block with text in it. */
+  hidesFirstLine({ element, names, sight }) {
+    if (this.#evenlyInked.has(names)) return false;
+    const style = styleOf(element, "::first-line");
+    const restyled = style.color !== sight.style.color || css.fontSize(style) !== css.fontSize(sight.style);
+    if (!restyled) this.#evenlyInked.add(names);
+    return restyled && (parseFloat(css.fontSize(style)) < SMALLEST_FONT || !standsOut(inkOf(style, false), sight.opacity, sight.backdrop.colours));
   }
 }
 

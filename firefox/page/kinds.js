@@ -39,6 +39,11 @@ export const OPAQUE = set(
 /** These stay in their line when a flex row or a float makes boxes of them. */
 export const PHRASING = set("span a b i em strong small time label code abbr sup sub s del ins u mark button svg img");
 
+/** @param {Element} element */
+export function roleOf(element) {
+  return attribute(element, "role")?.trim().toLowerCase().split(/\s/)[0] ?? null;
+}
+
 /**
  * @param {Element} element
  * @param {string} tag
@@ -63,16 +68,16 @@ export function markOf(tag, role) {
  * @param {Element} element
  * @param {string} tag
  * @param {string | null} role
- * @param {string | null} classes
+ * @param {string} names
  * @param {CSSStyleDeclaration} style
  */
-export function fieldOf(element, tag, role, classes, style) {
+export function fieldOf(element, tag, role, names, style) {
   if (tag === "input") return FIELD_OF_TYPE.get(/** @type {HTMLInputElement} */ (element).type) ?? "field";
   if (tag === "textarea") return "field";
   if (tag === "select") return "select";
   const editable = attribute(element, "contenteditable");
   if ((editable !== null && editable.toLowerCase() !== "false") || css.webkitUserModify(style).startsWith("read-write")) return "field";
-  if (classes && CODE_EDITOR.test(classes) && !element.querySelector("textarea[readonly]")) return "field";
+  if (CODE_EDITOR.test(names) && !element.querySelector("textarea[readonly]")) return "field";
   if (HAS_EDIT_CONTEXT && /** @type {{editContext?: object}} */ (element).editContext) return "field";
   return (role && FIELD_OF_ROLE.get(role)) || null;
 }

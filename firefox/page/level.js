@@ -8,6 +8,10 @@ export class Level {
   /** The nearest level that starts a new block, perhaps this one. @type {Level} */
   owner = this;
   kind = "box";
+  /** Its tag, class and id. They never leave the page. */
+  names = "";
+  /** The paint level of a pseudo-element that hides its text. @type {number | null} */
+  veil = null;
   /** Its index in the capture's boxes, once it has been sent. */
   box = -1;
   /** An item's number, or a cell's column span. */
@@ -61,6 +65,7 @@ export class Level {
     this.sight = sight;
     if (!parent) return;
     this.owner = parent.owner;
+    this.veil = parent.veil;
     this.marks = parent.marks;
     this.link = parent.link;
     this.counter = parent.counter;
@@ -86,7 +91,9 @@ export class Level {
   nextChild() {
     if (this.#listed) return this.#listed[this.#index++] ?? null;
     const child = this.#next;
-    if (child) [this.#last, this.#next] = [child, nextSibling(child)];
+    if (!child) return null;
+    this.#last = child;
+    this.#next = nextSibling(child);
     return child;
   }
 

@@ -3,6 +3,7 @@
 import { Mark } from "../core/blocks.js";
 import { cutPoint, drawnCharacters } from "../core/text.js";
 import { css, partRect, textOf } from "./dom.js";
+import { Generated } from "./generated.js";
 import { inkIn, readablePart } from "./sight.js";
 import { LONGEST_BLOCK } from "./writer.js";
 
@@ -23,6 +24,7 @@ export class Lines {
   /** @type {{node: Node, text: string, level: Level} | null} */
   #previous = null;
   #clipNoted = false;
+  generated = new Generated();
 
   /**
    * @param {Writer} writer
@@ -41,15 +43,19 @@ export class Lines {
     const data = textOf(node);
     if (!NOT_SPACE.test(data)) return this.#addSpace(level, node, data);
     if (this.narrow && !this.narrow(node, data)) return this.writer.space();
+    if (this.writer.isEmpty && this.generated.hidesFirstLine(level.owner)) level.veil = level.owner.veil = Infinity;
+    if (level.veil !== null) return undefined;
     let text = readablePart(level.sight, node, data);
     if (text !== data) this.#noteClip(level);
     if (text && this.narrow) text = this.narrow(node, text);
     if (!text) return undefined;
     const touches = !this.writer.gap && !this.writer.isEmpty && !level.inMath && !level.inReading && NOT_SPACE.test(text[0]);
     if (touches && this.#standsApart(level, node, data)) this.writer.space();
-    if (!level.inReading) [this.#previous, this.crossedBox] = [{ node, text: data, level }, false];
+    this.#previous = { node, text: data, level };
+    this.crossedBox = false;
+    if (text.length <= LONGEST_BLOCK) return this.write(level, text);
     this.rest = { level, text, from: 0 };
-    return this.addRest();
+    return undefined;
   }
 
   addRest() {

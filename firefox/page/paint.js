@@ -12,14 +12,24 @@ import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
  * @typedef {object} Backdrop
  * @property {Colour[] | null} colours Null under a picture.
  * @property {Colour[]} fills A background that is clipped to the text, and so paints the letters.
+ * @property {[number, number] | null} tint How filters move the ink but not this backdrop: a factor and an offset.
  * @property {Element | null} element
  * @property {Backdrop | null} under
  */
 
 const CLEAR = "rgba(0, 0, 0, 0)";
+const ONE_PIXEL = /^url\("data:image\/(gif|png);base64,.{0,120}"\)$/;
 const UNREADABLE_BLUR = 2.5;
-const PICTURES = new Set(["img", "video", "canvas", "iframe", "image"]);
+export const PICTURES = new Set(["img", "video", "canvas", "iframe", "image"]);
 const SHAPES = new Set(["rect", "path", "circle", "ellipse", "polygon"]);
+/** @type {Map<string, (ink: number, ground: number) => number>} */
+const BLENDS = new Map([
+  ["screen", (ink, ground) => ink + ground - (ink * ground) / 255],
+  ["multiply", (ink, ground) => (ink * ground) / 255],
+  ["lighten", Math.max],
+  ["darken", Math.min],
+  ["difference", (ink, ground) => Math.abs(ink - ground)],
+]);
 // A picture that fills letters is taken to differ from any backdrop.
 const ANY_COLOUR = [colourOf("rgb(0, 0, 0)"), colourOf("rgb(255, 255, 255)")];
 
@@ -33,7 +43,7 @@ export function canvasOf(page, outer) {
   const scheme = declared === "normal" ? (page.head?.querySelector("meta[name=color-scheme]")?.getAttribute("content") ?? "") : declared;
   const dark = scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
   const own = [colourOf(dark ? "rgb(24, 24, 28)" : "rgb(255, 255, 255)")];
-  return { colours: outer && !dark ? outer.colours : own, fills: [], element: null, under: null };
+  return { colours: outer && !dark ? outer.colours : own, fills: [], tint: null, element: null, under: null };
 }
 
 /**
@@ -43,15 +53,16 @@ export function canvasOf(page, outer) {
  * @returns {Backdrop}
  */
 export function backdropOf(element, style, under) {
-  const [colour, image] = [css.backgroundColor(style), css.backgroundImage(style)];
+  const colour = css.backgroundColor(style);
+  const image = css.backgroundImage(style);
   if ((colour === CLEAR && image === "none") || css.visibility(style) !== "visible") return under;
   const [base, stops] = [colourOf(colour), coloursIn(image)];
-  const picture = image.includes("url(");
+  const picture = image.includes("url(") && !ONE_PIXEL.test(image);
   if (style.backgroundClip.includes("text")) return { ...under, fills: picture ? ANY_COLOUR : [base, ...stops] };
   let colours = base[3] > 0.9 ? [base] : (under.colours?.map((ground) => blend(base, ground)) ?? null);
   if (picture) colours = null;
   else if (stops.length) colours = stops.every((stop) => stop[3] > 0.9) ? stops : colours && stops.map((stop) => blend(stop, colours?.[0] ?? base));
-  return { colours, fills: [], element, under };
+  return { colours, fills: [], tint: null, element, under };
 }
 
 /**
@@ -96,19 +107,54 @@ export function inkOf(style, inSvg) {
 }
 
 /**
+ * @param {Backdrop} backdrop
+ * @param {CSSStyleDeclaration} style
+ * @returns {Backdrop}
+ */
+export function filtered(backdrop, style) {
+  const filter = css.filter(style);
+  if (filter === "none") return backdrop;
+  let [factor, offset] = [1, 0];
+  for (const [, name, argument] of filter.matchAll(/(invert|brightness)\(([\d.e-]+)/g)) {
+    const amount = Number(argument);
+    const [scale, shift] = name === "invert" ? [1 - 2 * amount, 255 * amount] : [amount, 0];
+    [factor, offset] = [factor * scale, offset * scale + shift];
+  }
+  const [outerFactor, outerOffset] = backdrop.tint ?? [1, 0];
+  return { ...backdrop, tint: [factor * outerFactor, offset * outerFactor + outerOffset] };
+}
+
+/**
+ * The colour that an element's text ends up with, after filters and blending.
+ * @param {Sight} sight
+ * @returns {Colour}
+ */
+export function paintedInk({ style, inSvg, backdrop, element }) {
+  const ink = inkOf(style, inSvg);
+  const { tint, colours } = backdrop;
+  const mix = backdrop.element === element ? undefined : BLENDS.get(css.mixBlendMode(style));
+  if (!tint && !mix) return ink;
+  const channel = (/** @type {number} */ index) => {
+    const value = tint ? Math.max(0, Math.min(255, ink[index] * tint[0] + tint[1])) : ink[index];
+    return mix && colours ? mix(value, colours[0][index]) : value;
+  };
+  return [channel(0), channel(1), channel(2), ink[3]];
+}
+
+/**
  * The second look, for text whose own colour does not stand out: it may be filled by a gradient, outlined, or
  * lie on something that is not an ancestor's background.
  * @param {Sight} sight
- * @param {Colour} ink
  * @param {Rect} rect
  */
-export function showsAnotherWay(sight, ink, rect) {
+export function showsAnotherWay(sight, rect) {
   const { style, opacity, backdrop } = sight;
+  const ink = paintedInk(sight);
   const inks = ink[3] < 1 ? [ink, ...backdrop.fills] : [ink];
   if (parseFloat(style.webkitTextStrokeWidth) > 0) inks.push(colourOf(style.webkitTextStrokeColor));
   // A soft shadow outlines solid letters; under clear ones it is a blur that hides them.
   const blur = parseFloat(style.textShadow.match(/[\d.]+px(?=,|$)/)?.[0] ?? "0");
-  if (ink[3] > 0.5 || blur < UNREADABLE_BLUR) inks.push(...coloursIn(style.textShadow));
+  if (ink[3] > 0.5 ? /[1-9]\d*px/.test(style.textShadow) : blur < UNREADABLE_BLUR) inks.push(...coloursIn(style.textShadow));
   const readable = (/** @type {Colour[] | null} */ grounds) => inks.some((colour) => standsOut(colour, opacity, grounds));
   if (!readable(null)) return false;
   return readable(backdrop.colours) || groundsBeside(sight, middleOf(rect)).some(readable);

@@ -4,7 +4,7 @@ import { contains, intersect, NOWHERE, overflowClip, runsOn, showsIn, viewportCl
 import { standsOut } from "./colour.js";
 import { isOpaque, layersIn, levelOf, liesAbove } from "./covers.js";
 import { css, partRect, rectOf, styleOf, tagOf, textRect } from "./dom.js";
-import { backdropAt, backdropOf, canvasOf, inkOf, opacityOf, showsAnotherWay } from "./paint.js";
+import { backdropAt, backdropOf, canvasOf, filtered, opacityOf, paintedInk, showsAnotherWay } from "./paint.js";
 import { clipBounds, clipPathBounds } from "./shapes.js";
 
 /** @import { Clip } from "./clip.js" */
@@ -25,6 +25,7 @@ import { clipBounds, clipPathBounds } from "./shapes.js";
  * @property {Clip} fixed
  * @property {Layer[]} layers Opaque boxes that may lie above descendants.
  * @property {Layer[]} covers Those that lie above this element.
+ * @property {boolean} positioned
  * @property {boolean} floating
  * @property {boolean} turned Rotated to face away.
  * @property {boolean} inSvg
@@ -53,7 +54,7 @@ export function documentSight(page, frame) {
   return {
     element, style: styleOf(element), parent: null, opacity: frame?.opacity ?? 1, scale,
     backdrop: canvasOf(page, frame?.backdrop ?? null), ...viewportClips(page), layers: NONE, covers: NONE,
-    floating: false, turned: false, inSvg: false, deferred: false, ink: null,
+    positioned: false, floating: false, turned: false, inSvg: false, deferred: false, ink: null,
   };
 }
 
@@ -71,7 +72,7 @@ export function sightInto(parent, element, tag, style, display) {
   const sight = {
     element, style, parent, opacity: parent.opacity, scale: parent.scale, backdrop: parent.backdrop,
     flow: parent.flow, absolute: parent.absolute, fixed: parent.fixed, layers: parent.layers, covers: parent.covers,
-    floating: false, turned: parent.turned, inSvg: tag === "svg" || (parent.inSvg && tag !== "foreignObject"),
+    positioned: false, floating: false, turned: parent.turned, inSvg: tag === "svg" || (parent.inSvg && tag !== "foreignObject"),
     deferred: parent.deferred, ink: null,
   };
   if (display === "contents") return sight;
@@ -79,12 +80,15 @@ export function sightInto(parent, element, tag, style, display) {
   if (sight.opacity < FAINTEST) return null;
 
   const position = css.position(style);
+  sight.positioned = position !== "static";
   if (position === "absolute" || position === "fixed") float(sight, position);
   if (position !== "static" || sight.layers !== NONE) stack(sight, parent, position);
   const isCanvas = tag === "html" || tag === "body";
-  sight.backdrop = backdropOf(isCanvas ? null : element, style, sight.backdrop);
+  sight.backdrop = backdropOf(isCanvas ? null : element, style, tag === "html" ? sight.backdrop : filtered(sight.backdrop, style));
   const clipPath = css.clipPath(style);
   if (clipPath !== "none") cut(sight, clipPathBounds(clipPath, rectOf(element), element));
+  // The cells of a collapsed column have no width, but their text keeps its own.
+  if (display === "table-cell" && (tag === "td" || tag === "th") && element.clientWidth === 0) return null;
   if ((display !== "inline" || tag === "svg") && !confine(sight, tag)) return null;
   if (position !== "static") sight.absolute = sight.flow.clamp === parent.flow.clamp ? sight.flow : intersect(sight.flow, rectOf(element));
   if (position !== "static" || tag === "body" || display === "grid") {
@@ -170,7 +174,8 @@ function confine(sight, tag) {
       sight.layers = sight.covers = NONE;
     }
   }
-  const [transform, rotate] = [css.transform(style), css.rotate(style)];
+  const transform = css.transform(style);
+  const rotate = css.rotate(style);
   if (transform !== "none" || rotate !== "none" || contained || skipping === "auto") sight.absolute = sight.fixed = sight.flow;
   if (transform.startsWith("matrix3d") && Number(transform.split(",")[10]) < 0) sight.turned = !sight.turned;
   if (/^[xy] /.test(rotate) && Math.cos((parseFloat(rotate.slice(2)) * Math.PI) / 180) < 0) sight.turned = !sight.turned;
@@ -192,9 +197,9 @@ function isCovered(sight, rect) {
 export function inkIn(sight) {
   if (sight.ink) return sight.ink;
   const { style } = sight;
-  const masked = !["none", ""].includes(css.webkitTextSecurity(style));
+  const masked = (css.webkitTextSecurity(style) || "none") !== "none";
   if (masked || css.visibility(style) !== "visible" || parseFloat(css.fontSize(style)) * sight.scale < SMALLEST_FONT) return (sight.ink = "none");
-  return (sight.ink = standsOut(inkOf(style, sight.inSvg), sight.opacity, sight.backdrop.colours) ? "clear" : "faint");
+  return (sight.ink = standsOut(paintedInk(sight), sight.opacity, sight.backdrop.colours) ? "clear" : "faint");
 }
 
 /**
@@ -223,11 +228,12 @@ export function readablePart(sight, node, text) {
     rectOf(sight.element);
     rect = textRect(node);
   }
-  const [width, height] = [(rect.right - rect.left) * sight.scale, (rect.bottom - rect.top) * sight.scale];
+  const width = (rect.right - rect.left) * sight.scale;
+  const height = (rect.bottom - rect.top) * sight.scale;
   if (width < 1 || height < SMALLEST_FONT) return "";
   const room = (width * height) / SMALLEST_GLYPH;
   if (room < text.length && room < text.replace(/[\s\p{M}\p{Cf}]+/gu, "").length) return "";
-  if (ink === "faint" && !showsAnotherWay(sight, inkOf(sight.style, sight.inSvg), rect)) return "";
+  if (ink === "faint" && !showsAnotherWay(sight, rect)) return "";
   if (!sight.covers.length && contains(sight.flow, rect)) return runsOn(sight.flow, rect) ? text : "";
   if (!mostlyShows(sight, rect, 0)) return "";
   const touched = sight.covers.some((cover) => showsIn({ ...cover.rect, clamp: null }, rect));

@@ -48,7 +48,7 @@ function breaksLine(level, parent) {
   if (display === "inline" || display === "contents" || display === "math" || display.startsWith("inline") || display.startsWith("ruby")) return false;
   if (level.inCode) return display !== "table-cell";
   if (!PHRASING.has(tag)) return true;
-  if (display === "table-cell" || (level.inLine && tag === "span") || css.float(level.sight.style) !== "none") return false;
+  if (level.sight.floating || display === "table-cell" || (level.inLine && tag === "span") || css.float(level.sight.style) !== "none") return false;
   return !(parent.display.endsWith("flex") && parent.sight.style.flexDirection.startsWith("row"));
 }
 

@@ -2,13 +2,15 @@
 
 import { runsOn } from "./clip.js";
 import { captionOf, Controls, MOST_CONTROLS } from "./controls.js";
+import { levelOf } from "./covers.js";
 import { attribute, css, hasAttributes, nodeType, rectOf, shadowOf, styleOf, tagOf } from "./dom.js";
 import { addressOf, documentIn } from "./frames.js";
-import { Generated, generatedText } from "./generated.js";
-import { controlOf, fieldOf, mirrorsOf, OPAQUE } from "./kinds.js";
+import { generatedText } from "./generated.js";
+import { controlOf, fieldOf, mirrorsOf, OPAQUE, roleOf } from "./kinds.js";
 import { Level } from "./level.js";
 import { Lines } from "./lines.js";
 import { addNotation } from "./notation.js";
+import { PICTURES } from "./paint.js";
 import { selectionFilter } from "./selection.js";
 import { boxShows, documentSight, inkIn, sightInto } from "./sight.js";
 import { describe } from "./structure.js";
@@ -18,6 +20,7 @@ import { Writer } from "./writer.js";
 /** @import { FramePins } from "./frames.js" */
 /** @import { Sight } from "./sight.js" */
 
+const { ELEMENT_NODE: ELEMENT, TEXT_NODE: TEXT, CDATA_SECTION_NODE: CDATA } = Node;
 const MOST_ELEMENTS = 300_000;
 const MOST_CHARACTERS = 5_000_000;
 const SMALLEST_FRAME = 16;
@@ -30,7 +33,6 @@ export class Walker {
   /** A frame that cannot be judged until the search for frames has ended. @type {Element | null} */
   waitingFrame = null;
   #elements = 0;
-  #generated = new Generated();
   /** @type {Set<Element>} */
   #mirrors = new Set();
 
@@ -59,8 +61,8 @@ export class Walker {
     this.waitingFrame = null;
     if (!node) return this.#leave(level);
     const type = nodeType(node);
-    if (type === Node.ELEMENT_NODE) return this.#enter(level, /** @type {Element} */ (node));
-    return type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE ? this.lines.add(level, node) : undefined;
+    if (type === ELEMENT) return this.#enter(level, /** @type {Element} */ (node));
+    return type === TEXT || type === CDATA ? this.lines.add(level, node) : undefined;
   }
 
   /** Judges every open element again, because the page's scripts have run. False if the walk cannot go on. */
@@ -77,7 +79,7 @@ export class Walker {
       if (level.parent) {
         const style = styleOf(element);
         const hidden = css.display(style) === "none" || (tag === "details" && level.entered > 1 && attribute(element, "open") === null);
-        const inner = hidden || fieldOf(element, tag, attribute(element, "role"), null, style) ? null : sightInto(sight, element, tag, style, css.display(style));
+        const inner = hidden || fieldOf(element, tag, roleOf(element), level.names, style) ? null : sightInto(sight, element, tag, style, css.display(style));
         if (!inner) return false;
         sight = inner;
       }
@@ -102,14 +104,16 @@ export class Walker {
     const style = styleOf(element);
     const display = css.display(style);
     const plain = !hasAttributes(element);
-    const [role, classes] = plain ? [null, null] : [attribute(element, "role"), attribute(element, "class")];
-    const field = fieldOf(element, tag, role, classes, style);
+    const role = plain ? null : roleOf(element);
+    const names = plain ? tag : `${tag} ${attribute(element, "class") ?? ""} ${attribute(element, "id") ?? ""}`;
+    const field = fieldOf(element, tag, role, names, style);
     if (tag === "br" && display !== "none") return this.#breakLine(parent);
     const isDrawn = display !== "none" && display !== "" && !(this.#mirrors.size && this.#mirrors.has(element));
     const sight = isDrawn ? sightInto(parent.sight, element, tag, style, display) : null;
     if (!sight) return field ? this.controls?.addUndrawn(element, field) : undefined;
 
     const level = new Level(parent, element, tag, display, sight);
+    level.names = names;
     parent.entered++;
     describe(level, parent, role, this.links);
     if (level.kind === "frame" && this.pins.mustWaitFor(element)) {
@@ -120,12 +124,14 @@ export class Walker {
     this.#cross(level);
     // Empty cells hold their column.
     if ((level.rows || level.kind === "row") && this.writer.keepsText && !this.selecting) this.writer.boxOf(level);
+    // Clamped text runs on below a picture too.
+    if (sight.flow.clamp && (tag === "svg" || PICTURES.has(tag))) runsOn(sight.flow, rectOf(element));
     if (field) return this.#enterField(level, field);
     if (level.kind === "frame") return this.#enterFrame(level);
     if (OPAQUE.has(tag)) return this.#enterOpaque(level);
     addNotation(this.writer, level, parent);
     if (this.controls || !plain || tag === "summary") this.#watchControl(level, parent, role);
-    if (!this.selecting && this.#generated.mayHaveText(element, tag, classes)) this.#addGenerated(level);
+    this.#addGenerated(level);
     return this.#chooseChildren(level);
   }
 
@@ -179,6 +185,12 @@ export class Walker {
 
   /** @param {Level} level */
   #addGenerated(level) {
+    const { generated } = this.lines;
+    if (level.sight.positioned) {
+      if (level.veil !== null && levelOf(level.sight.style) > level.veil) level.veil = null;
+      level.veil ??= generated.veilOver(level);
+    }
+    if (this.selecting || level.veil !== null || level.sight.inSvg || !generated.mayHaveText(level)) return;
     this.lines.write(level, generatedText(level.sight, "::before"));
     level.onLeave(() => this.lines.write(level, generatedText(level.sight, "::after")));
   }
@@ -229,8 +241,7 @@ export class Walker {
     if (tag === "canvas" || tag === "embed") {
       const rect = rectOf(element);
       if ((rect.right - rect.left) * (rect.bottom - rect.top) >= LARGE_DRAWING && boxShows(sight)) this.writer.note(level, tag === "embed" ? "embedded" : tag);
-    } else if (tag === "img" || tag === "video") {
-      if (sight.flow.clamp) runsOn(sight.flow, rectOf(element));
+    } else if (tag === "img") {
       // Chat apps draw emoji as images; no other alternative text is drawn.
       const emoji = attribute(element, "alt") ?? "";
       if (EMOJI.test(emoji) && !this.selecting && inkIn(sight) !== "none" && boxShows(sight)) this.lines.write(level, emoji);

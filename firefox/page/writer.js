@@ -3,7 +3,7 @@
 import { Hint } from "../core/blocks.js";
 import { hintsOf } from "../core/hints.js";
 import { codePoints, oneLine } from "../core/text.js";
-import { attribute, hasAttributes } from "./dom.js";
+import { attribute } from "./dom.js";
 
 /** @import { Control, Span, WireBlock, WireBox, WireNote } from "../core/blocks.js" */
 /** @import { Level } from "./level.js" */
@@ -80,7 +80,8 @@ export class Writer {
     this.#text += gap + text;
     this.characters += end - start;
     this.weight += end - this.#length;
-    [this.#length, this.gap, this.prefix] = [end, "", ""];
+    this.#length = end;
+    this.gap = this.prefix = "";
     this.#owner ??= level.owner;
   }
 
@@ -114,7 +115,10 @@ export class Writer {
     this.#continues = continues;
     if (!this.#owner) return;
     this.weight += OVERHEAD;
-    [this.#text, this.#length, this.#spans, this.#owner] = ["", 0, [], null];
+    this.#text = "";
+    this.#length = 0;
+    this.#spans = [];
+    this.#owner = null;
   }
 
   /**
@@ -129,25 +133,25 @@ export class Writer {
 
   /** @param {Level} owner */
   boxOf(owner) {
+    if (owner.box >= 0) return owner.box;
     const unsent = [];
     /** @type {Level | undefined} */
     let level = owner;
     for (; level && level.box < 0; level = level.parent?.owner) unsent.push(level);
     let parent = level?.box ?? -1;
     for (const box of unsent.reverse()) {
-      const hints = this.#hintsOf(box.element) | (box.sight.floating ? Hint.FLOATING : 0);
+      const hints = this.#hintsOf(box) | (box.sight.floating ? Hint.FLOATING : 0);
       parent = box.box = this.#firstBox + this.#boxes.push([parent, box.kind, hints, box.number, box.rows]) - 1;
       if (box.rows) this.weight += OVERHEAD;
     }
     return owner.box;
   }
 
-  /** @param {Element} element */
-  #hintsOf(element) {
-    if (!hasAttributes(element)) return 0;
-    const names = `${attribute(element, "class") ?? ""} ${attribute(element, "id") ?? ""}`;
+  /** @param {Level} level */
+  #hintsOf({ element, names, tag }) {
+    if (names === tag && !tag.includes("-")) return 0;
     let hints = this.#hints.get(names);
-    if (hints === undefined) this.#hints.set(names, (hints = hintsOf(names)));
+    if (hints === undefined) this.#hints.set(names, (hints = hintsOf(tag.includes("-") ? names : names.slice(tag.length))));
     const label = attribute(element, "aria-label");
     return label && label.length < 30 ? hints | hintsOf(label) : hints;
   }
