@@ -1,6 +1,7 @@
 """`tabgrant extension`: the extension as a folder or a zip, for Firefox or Chromium."""
 
 import json
+import secrets
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -36,10 +37,6 @@ def _for_chromium(manifest: dict[str, Any]) -> dict[str, Any]:
     return manifest | {
         "minimum_chrome_version": "130",
         "background": {"service_worker": manifest["background"]["scripts"][0], "type": "module"},
-        # A content script can import only these. Firefox hides them behind a random address; Chromium must be told to.
-        "web_accessible_resources": [
-            each | {"use_dynamic_url": True} for each in manifest["web_accessible_resources"]
-        ],
     }
 
 
@@ -54,12 +51,12 @@ def _write_zip(files: dict[str, bytes], target: Path) -> Path:
 
 
 def _write_folder(files: dict[str, bytes]) -> Path:
-    """Always the same folder, since Chromium derives an unpacked extension's identity from its path."""
+    """Chromium derives the extension's id from this path. It stays the same, and sites cannot guess it."""
     from companion.settings import load_settings
 
     home = load_settings().home
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder = home / "chromium-extension"
+    folder = next(home.glob("chromium-*"), home / f"chromium-{secrets.token_hex(8)}")
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
