@@ -56,7 +56,8 @@ Kind = Literal[
     "dialog", "log", "frame",
 ]  # fmt: skip
 NoteKind = Literal[
-    "other_site_frame", "navigated_frame", "collapsed", "clipped", "canvas", "embedded", "limit", "composer"
+    "other_site_frame", "navigated_frame", "collapsed", "clipped", "canvas", "embedded", "not_yet_shown", "limit",
+    "composer",
 ]  # fmt: skip
 ControlKind = Literal["link", "button", "field", "password", "checkbox", "radio", "select", "file", "slider"]
 Mode = Literal["text", "selection", "controls", "confirm"]

@@ -1,40 +1,126 @@
-"""Chooses a page's main content."""
+"""Chooses a page's main content: drops the furniture, narrows to where the rest gathers, and keeps conversations."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 from companion.reading.blocks import Hint
+from companion.reading.conversations import conversations
+from companion.reading.furniture import Within, is_furniture, named_kind, opens_appendix
 from companion.reading.page import Box, Page
+from companion.reading.sections import Sections
+from companion.reading.weights import Weights
 
-_KINDS = {"nav": "navigation", "aside": "sidebar", "log": "conversation"}
+# Shares of the text that is left once the furniture has gone.
+TRUSTED_MAIN = 0.3
+DOMINANT = 0.8
+DOMINANT_ARTICLE = 0.5
+LONGEST_LEAD_IN = 0.15
+# The capture's own root, `html` and `body`, whose class names describe the whole page.
+PAGE_DEPTH = 2
 
 
 @dataclass(frozen=True)
 class Region:
     kind: str
     box: Box
-    first: int
-    end: int
-
-    @property
-    def is_whole_box(self) -> bool:
-        return (self.first, self.end) == (self.box.first, self.box.end)
 
 
-@dataclass(frozen=True)
 class Content:
-    kept: bytearray
-    left_out: list[Region]
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        # One byte for each block.
+        self.kept = bytearray(b"\1" * len(page.blocks))
+        if not page.blocks:
+            return
+        self._weights = Weights(page)
+        self._drop_furniture()
+        self._drop_appendices()
+        self._values = [
+            0,
+            *accumulate(value * keep for value, keep in zip(self._weights.values, self.kept, strict=True)),
+        ]
+        self._keep_only(self._find_root())
+        covered = 0
+        for box in sorted(conversations(page, self._weights), key=lambda box: box.first):
+            self._mark(max(box.first, covered), box.end, keep=True)
+            covered = max(covered, box.end)
+        if 1 not in self.kept:
+            self._mark(0, len(page.blocks), keep=True)
+
+    def _mark(self, first: int, end: int, *, keep: bool) -> None:
+        self.kept[first:end] = bytes([keep]) * max(end - first, 0)
+
+    def _value(self, box: Box) -> float:
+        return self._values[box.end] - self._values[box.first]
+
+    def _drop_furniture(self) -> None:
+        weights = self._weights
+        pending = [(self._page.boxes[0], Within.PAGE)]
+        while pending:
+            box, within = pending.pop()
+            if box.depth > PAGE_DEPTH and is_furniture(box, weights, within):
+                self._mark(box.first, box.end, keep=False)
+            elif box.children:
+                if box.kind in ("main", "article", "item", "log"):
+                    within = max(within, Within.ITEM if weights.is_repeated(box) else Within.CONTENT)
+                pending += [(child, within) for child in box.children if child.end]
+
+    def _drop_appendices(self) -> None:
+        for section in Sections(self._page, 0).headed:
+            block = self._page.blocks[section.first]
+            if section.level > 1 and opens_appendix(block.box, block.text, self._weights):
+                self._mark(section.first, section.end, keep=False)
+
+    def _find_root(self) -> Box:
+        weights, root = self._weights, self._page.boxes[0]
+        if weights.main and self._value(weights.main) >= TRUSTED_MAIN * self._value(root):
+            root = weights.main
+        whole = self._value(root)
+        while root.children and root.kind not in ("list", "table"):
+            child = max(root.children, key=self._value)
+            titled = weights.holds_title(child)
+            needed = DOMINANT_ARTICLE if titled and child.kind == "article" else DOMINANT
+            if self._value(child) <= needed * whole or not child.children or weights.is_repeated(child):
+                break
+            # What stands beside the title, such as a table of pay after a long description, belongs to it.
+            if not titled and weights.holds_title(root) and root.depth > PAGE_DEPTH:
+                break
+            root = child
+        return root
+
+    def _keep_only(self, root: Box) -> None:
+        title, first = self._weights.title, root.first
+        if title and title.first < root.end:
+            lead_in = self._values[title.first] - self._values[root.first]
+            if lead_in < LONGEST_LEAD_IN * self._value(root):
+                first = title.first
+        self._mark(0, first, keep=False)
+        self._mark(root.end, len(self.kept), keep=False)
+
+    def left_out(self) -> list[Region]:
+        """The largest boxes of which nothing was kept, in page order."""
+        regions = []
+        kept_before = [0, *accumulate(self.kept)]
+        pending = self._page.boxes[:1]
+        while pending:
+            box = pending.pop()
+            kept = kept_before[box.end] - kept_before[box.first]
+            if box.end and not kept:
+                regions.append(Region(self._kind_of(box), box))
+            elif kept < box.end - box.first:
+                pending += reversed(box.children)
+        return regions
+
+    def _kind_of(self, region: Box) -> str:
+        """By the region's own name, or that of the box that holds most of it."""
+        weights, box, shape = self._weights, region, None
+        while not (kind := named_kind(box)):
+            shape = shape or (box.kind if box.kind in ("list", "table") else None)
+            box = max(box.children, key=weights.size, default=box)
+            if not box.children or weights.size(box) * 2 < weights.size(region):
+                return "navigation" if weights.link_density(region) > 0.8 else shape or "text"
+        return kind
 
 
 def region_kind(box: Box) -> str:
-    return _KINDS.get(box.kind, box.kind)
-
-
-def choose_content(page: Page) -> Content:
-    kept, left_out, end = bytearray(b"\1" * len(page.blocks)), [], 0
-    for box in page.boxes:
-        if box.kind in ("nav", "footer") and not box.hints & Hint.CHAT and box.end and box.first >= end:
-            end = box.end
-            kept[box.first : end] = bytes(end - box.first)
-            left_out.append(Region(region_kind(box), box, box.first, end))
-    return Content(kept, left_out)
+    return "conversation" if box.kind == "log" or box.hints & Hint.CHAT else named_kind(box) or box.kind

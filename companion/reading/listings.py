@@ -10,7 +10,7 @@ from companion.reading.sections import LANDMARKS, Sections
 Omission = dict[str, str]
 
 LONGEST_NAME = 60
-MOST_REGIONS = 6
+MOST_REGIONS = 5
 MOST_OF_A_KIND = 6
 
 
@@ -21,7 +21,7 @@ def shorten(text: str, longest: int = LONGEST_NAME) -> str:
 
 def outline(page: Page, content: Content, sections: Sections) -> str:
     regions = {box: region_kind(box) for box in page.boxes if box.kind in LANDMARKS and box.end}
-    regions |= {region.box: region.kind for region in _largest(page, content.left_out, 20)}
+    regions |= {region.box: region.kind for region in _largest(page, content.left_out(), 20)}
     entries = []
     for box, kind in regions.items():
         opening = "" if page.blocks[box.first].box.heading else " " + escape(shorten(_opening(page, box), 40))
@@ -50,23 +50,22 @@ def controls(page: Page) -> str:
     return "\n".join(lines)
 
 
-def omitted_regions(page: Page, regions: list[Region], sections: Sections) -> list[Omission]:
-    """The largest by name, and one section that fetches them all when there are more."""
+def omitted_regions(page: Page, regions: list[Region], dropped: int, sections: Sections) -> list[Omission]:
+    """The largest by name, and one section that fetches them all when they are not all `dropped` blocks."""
     named = _largest(page, regions, MOST_REGIONS)
     omitted = []
     for region in named:
         leading = page.blocks[region.box.first : min(region.box.end, region.box.first + 2)]
         name = next(({"name": shorten(block.text)} for block in leading if block.box.heading), {})
         omitted.append({"kind": region.kind, **name, "section": sections.of_region(region.box)})
-    if len(named) < len(regions):
+    if sum(region.box.end - region.box.first for region in named) < dropped:
         omitted.append({"kind": "other", "section": sections.leftovers_id})
     return omitted
 
 
 def _largest(page: Page, regions: list[Region], count: int) -> list[Region]:
-    whole = [region for region in regions if region.is_whole_box]
-    largest = sorted(whole, key=lambda region: -page.size(region.first, region.end))[:count]
-    return sorted(largest, key=lambda region: region.first)
+    largest = sorted(regions, key=lambda region: -page.size(region.box.first, region.box.end))[:count]
+    return sorted(largest, key=lambda region: region.box.first)
 
 
 def omitted_notes(notes: Iterable[Note]) -> list[Omission]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import sub
 
 from companion.reading.blocks import CapturePart, Control, Kind, Mark, NoteKind, Span, WireBox
 
@@ -129,6 +130,9 @@ class Page:
     def linked(self, first: int, end: int) -> int:
         """Characters in links and buttons."""
         return self._linked[end] - self._linked[first]
+
+    def linked_by_block(self) -> Iterator[int]:
+        return map(sub, self._linked[1:], self._linked)
 
     def blocks_in(self, box: Box) -> list[Block]:
         return self.blocks[box.first : box.end]

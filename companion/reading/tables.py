@@ -63,10 +63,8 @@ class Grid:
 
     def opening(self) -> str:
         """The heading row and its rule. Markdown needs one, so a table without gets an empty one."""
-        if self.header:
-            top = self.line(self.header, self._page.blocks_in(self.header))
-        else:
-            top = "|" + " |" * self.width
+        header = self.header
+        top = self.line(header, self._page.blocks_in(header)) if header else "|" + " |" * self.width
         return top + "\n|" + " --- |" * self.width
 
     def line(self, row: Box, blocks: list[Block]) -> str:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from companion.reading.content import choose_content
+from companion.reading.content import Content
 from companion.reading.listings import Omission, omitted_notes, omitted_regions
 from companion.reading.markdown import Markdown
 from companion.reading.page import Page
@@ -68,12 +68,14 @@ class Transcriber:
         blocks, notes = page.blocks[first:end], page.notes[self._notes_done :]
         omitted = []
         if self._main_only:
-            content = choose_content(page)
+            content = Content(page)
             blocks = [block for block in blocks if content.kept[block.index]]
             if not first and not page.complete and sum(len(block.text) for block in blocks) < ENOUGH_MAIN:
                 return
-            regions = [region for region in content.left_out if region.end > first and region.first < end]
-            omitted = omitted_regions(page, regions, Sections(page, self._salt))
+            regions = [
+                region for region in content.left_out() if region.box.end > first and region.box.first < end
+            ]
+            omitted = omitted_regions(page, regions, end - first - len(blocks), Sections(page, self._salt))
             # A closed menu inside a region that is itself left out needs no mention of its own.
             notes = [
                 note

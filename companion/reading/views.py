@@ -2,7 +2,7 @@
 
 from companion.reading import listings
 from companion.reading.changes import Baseline, appeared
-from companion.reading.content import choose_content
+from companion.reading.content import Content
 from companion.reading.listings import Omission, omitted_notes
 from companion.reading.markdown import Markdown
 from companion.reading.page import Page
@@ -11,9 +11,7 @@ from companion.reading.transcript import Transcriber, Transcript
 
 
 def outline(page: Page, salt: int) -> Transcript:
-    return _whole(
-        listings.outline(page, choose_content(page), Sections(page, salt)), omitted_notes(page.notes)
-    )
+    return _whole(listings.outline(page, Content(page), Sections(page, salt)), omitted_notes(page.notes))
 
 
 def controls(page: Page) -> Transcript:
@@ -30,7 +28,7 @@ def section(page: Page, salt: int, name: str) -> Transcript | None:
     if name == sections.leftovers_id:
         if not page.complete:
             return None
-        kept = choose_content(page).kept
+        kept = Content(page).kept
         return _whole(Markdown(page).write([block for block in page.blocks if not kept[block.index]]), [])
     found = sections.locate(name)
     if not found or (found[1] == len(page.blocks) and not page.complete):

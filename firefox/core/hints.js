@@ -4,18 +4,18 @@ import { Hint } from "./blocks.js";
 
 /** @type {[number, string][]} */
 const VOCABULARY = [
-  [Hint.NAVIGATION, "nav navbar navigation menu menus megamenu submenu breadcrumb breadcrumbs pagination pager toc skip"],
+  [Hint.NAVIGATION, "nav navbar navigation menu menus megamenu mega submenu subnav flyout breadcrumb breadcrumbs pagination pager toc skip"],
   [Hint.HEADER, "header masthead topbar"],
-  [Hint.FOOTER, "footer copyright colophon"],
+  [Hint.FOOTER, "footer foot copyright colophon legal disclaimer"],
   [Hint.SIDEBAR, "sidebar aside rail"],
-  [Hint.PROMOTION, "ad ads advert advertisement sponsored promo newsletter subscribe signup cta announcement"],
+  [Hint.PROMOTION, "ad ads advert advertisement sponsored promo newsletter subscribe signup announcement"],
   [Hint.CONSENT, "cookie cookies consent gdpr"],
-  [Hint.COMMENTS, "comments comment respond"],
-  [Hint.RELATED, "related recommended recommendations similar popular trending"],
-  [Hint.TOOLS, "share sharing social toolbar actions filter filters facet facets search login"],
-  [Hint.BYLINE, "author byline meta tags signature"],
-  [Hint.POPUP, "modal popup drawer dropdown tooltip offcanvas"],
-  [Hint.CONTENT, "content article post entry main description"],
+  [Hint.COMMENTS, "comments respond reviews review"],
+  [Hint.RELATED, "related recommended recommendations similar upsell crosssell"],
+  [Hint.TOOLS, "share sharing social toolbar actions filter filters facet facets refinements sort login cart feedback buttons"],
+  [Hint.BYLINE, "tags signature bio"],
+  [Hint.POPUP, "modal popup drawer dropdown tooltip popover offcanvas"],
+  [Hint.CONTENT, "description details"],
   [Hint.CHAT, "chat messaging conversation conversations"],
 ];
 

@@ -214,6 +214,17 @@ export function boxShows(sight) {
 }
 
 /**
+ * Some pages keep a section transparent until it is scrolled to.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function awaitsReveal(element, style) {
+  if (css.opacity(style) !== "0" || !/static|relative/.test(css.position(style))) return false;
+  const rect = rectOf(element);
+  return rect.top > innerHeight && rect.bottom - rect.top > 60 && rect.right - rect.left > 200;
+}
+
+/**
  * The part of a text node that can be read: all of it, none, or the words that a clip leaves.
  * @param {Sight} sight
  * @param {Node} node

@@ -12,7 +12,7 @@ import { Lines } from "./lines.js";
 import { addNotation } from "./notation.js";
 import { PICTURES } from "./paint.js";
 import { selectionFilter } from "./selection.js";
-import { boxShows, documentSight, inkIn, sightInto } from "./sight.js";
+import { awaitsReveal, boxShows, documentSight, inkIn, sightInto } from "./sight.js";
 import { describe } from "./structure.js";
 import { Writer } from "./writer.js";
 
@@ -110,7 +110,11 @@ export class Walker {
     if (tag === "br" && display !== "none") return this.#breakLine(parent);
     const isDrawn = display !== "none" && display !== "" && !(this.#mirrors.size && this.#mirrors.has(element));
     const sight = isDrawn ? sightInto(parent.sight, element, tag, style, display) : null;
-    if (!sight) return field ? this.controls?.addUndrawn(element, field) : undefined;
+    if (!sight) {
+      if (field) this.controls?.addUndrawn(element, field);
+      else if (isDrawn && awaitsReveal(element, style)) this.writer.note(parent, "not_yet_shown");
+      return undefined;
+    }
 
     const level = new Level(parent, element, tag, display, sight);
     level.names = names;

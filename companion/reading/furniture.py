@@ -1,0 +1,100 @@
+"""Recognises site furniture by what a box says it is, weighed against what it holds."""
+
+import re
+from enum import IntEnum
+
+from companion.reading.blocks import Hint
+from companion.reading.page import Box
+from companion.reading.weights import Weights
+
+_LANDMARKS = {"nav": "navigation", "aside": "sidebar", "header": "header", "footer": "footer", "form": "form"}
+# In order of precedence.
+_HINTED = {
+    Hint.CONSENT: "consent",
+    Hint.COMMENTS: "comments",
+    Hint.RELATED: "related",
+    Hint.PROMOTION: "promotion",
+    Hint.FOOTER: "footer",
+    Hint.NAVIGATION: "navigation",
+    Hint.SIDEBAR: "sidebar",
+    Hint.POPUP: "popup",
+    Hint.HEADER: "header",
+    Hint.TOOLS: "tools",
+    Hint.BYLINE: "byline",
+}
+_ANY_HINT = sum(_HINTED)
+_APPENDIX = re.compile(
+    r"^(related|similar|recommended|recently viewed|more (from|like)|leave a (reply|comment))\b"
+    r"|^(customer |product |ratings (and|&) )?reviews\b"
+    r"|\b(also (like|viewed|bought|enjoy)|might like|bought together)\b",
+    re.IGNORECASE,
+)
+
+# Shares of the page's text above which a box is the page, whatever it is called.
+MOST_OF_PAGE = 0.6
+LARGEST_EXTRA = 0.4
+LARGEST_TOOL = 0.25
+LARGEST_TITLED = 0.15
+# Characters of prose after the title that make what follows an appendix.
+SOME_PROSE = 200
+AN_ARTICLE = 1500
+
+
+class Within(IntEnum):
+    """Inside content, "header" and "footer" mean the article's or the message's own."""
+
+    PAGE = 0
+    CONTENT = 1
+    ITEM = 2
+
+
+def named_kind(box: Box) -> str | None:
+    """What the box claims to be, if that is not content."""
+    if box.kind in _LANDMARKS:
+        return _LANDMARKS[box.kind]
+    if box.hints & _ANY_HINT:
+        return next(kind for hint, kind in _HINTED.items() if box.hints & hint)
+    return None
+
+
+def is_furniture(box: Box, weights: Weights, within: Within) -> bool:
+    kind = named_kind(box)
+    if kind is None or box.heading or box.pre or box.row or weights.holds_main(box):
+        return False
+    share = weights.share(box)
+    if weights.holds_title(box) and (within or share > LARGEST_TITLED):
+        return False
+    if kind == "comments":
+        # Under an article they are an appendix; under a short post they are the page.
+        return (
+            within < Within.ITEM and not weights.is_repeated(box) and weights.prose_before(box) > AN_ARTICLE
+        )
+    if share > MOST_OF_PAGE and not (box.kind in ("nav", "footer") and weights.main):
+        return False
+    match kind:
+        case "header":
+            return not within and not weights.follows_title(box)
+        case "footer":
+            return not within
+        case "sidebar":
+            return within < Within.ITEM and not (within and box.kind == "aside" and weights.is_a_note(box))
+        case "popup":
+            return not (within and box.hints & Hint.CONTENT)
+        case "form" if within:
+            return not weights.follows_title(box) and share < LARGEST_TOOL
+        case "form" | "tools" | "byline":
+            return share < LARGEST_TOOL and (not within or weights.link_density(box) > 0.3)
+        case "related":
+            return (
+                share < LARGEST_EXTRA
+                and not weights.is_repeated(box)
+                and weights.prose_before(box) > SOME_PROSE
+            )
+        case "promotion":
+            return share < LARGEST_EXTRA and not weights.is_repeated(box)
+    return True
+
+
+def opens_appendix(heading: Box, text: str, weights: Weights) -> bool:
+    """A heading such as "Similar jobs", after the page has had its say."""
+    return len(text) < 60 and bool(_APPENDIX.search(text)) and weights.prose_before(heading) > SOME_PROSE

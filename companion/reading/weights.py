@@ -1,0 +1,81 @@
+"""Measures of a page's boxes that hold on any site: how much prose, how many links, where the title is."""
+
+from collections import Counter
+from itertools import accumulate
+from operator import sub
+
+from companion.reading.page import Box, Page
+
+PARAGRAPH = 80
+LABEL_WEIGHT = 0.3
+
+
+class Weights:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        sizes = [len(block.text) for block in page.blocks]
+        plain = map(sub, sizes, page.linked_by_block())
+        self.prose = [length if length >= PARAGRAPH else 0 for length in plain]
+        # Sentences count in full; labels and links count for less, but a listing has little else.
+        self.values = [
+            prose + (size - prose) * LABEL_WEIGHT for size, prose in zip(sizes, self.prose, strict=True)
+        ]
+        self._prose = [0, *accumulate(self.prose)]
+        self._values = [0, *accumulate(self.values)]
+        self._repeats: dict[Box, Counter[tuple[str, int]]] = {}
+        mains = [box for box in page.boxes if box.kind == "main" and box.end]
+        self.main = max(mains, key=self.share, default=None)
+        if self.main and self.share(self.main) < 0.1:
+            self.main = None
+        self.title = self._find_title()
+
+    def _find_title(self) -> Box | None:
+        titles = [box for box in self._page.boxes if box.kind == "h1" and box.end]
+        within = [box for box in titles if self.main and self.main.first <= box.first < self.main.end]
+        candidates = within or titles
+        # A site's name is a link to its home page.
+        return next(
+            (box for box in candidates if self.link_density(box) < 0.5),
+            candidates[-1] if candidates else None,
+        )
+
+    def size(self, box: Box) -> int:
+        return self._page.size(box.first, box.end)
+
+    def share(self, box: Box) -> float:
+        return (self._values[box.end] - self._values[box.first]) / (self._values[-1] or 1)
+
+    def link_density(self, box: Box) -> float:
+        return self._page.linked(box.first, box.end) / (self.size(box) or 1)
+
+    def is_a_note(self, box: Box) -> bool:
+        """A few lines with hardly a link: a warning, or a job's key facts."""
+        return self.link_density(box) < 0.2 and self.size(box) < 1000
+
+    def prose_before(self, box: Box) -> int:
+        """Between the title and the box."""
+        return self._prose[box.first] - self._prose[min(self.title.first, box.first) if self.title else 0]
+
+    def holds_main(self, box: Box) -> bool:
+        return _holds(box, self.main)
+
+    def holds_title(self, box: Box) -> bool:
+        return _holds(box, self.title)
+
+    def follows_title(self, box: Box) -> bool:
+        return self.title is not None and box.first >= self.title.first
+
+    def is_repeated(self, box: Box) -> bool:
+        """One of several like siblings, each of more than one block: a post, a card, a row."""
+        parent = box.parent
+        if parent is None or box.end - box.first < 2 or len(parent.children) < 2:
+            return False
+        if parent not in self._repeats:
+            self._repeats[parent] = Counter(
+                (each.kind, each.hints) for each in parent.children if each.end - each.first > 1
+            )
+        return self._repeats[parent][box.kind, box.hints] >= (2 if box.hints or box.kind != "box" else 4)
+
+
+def _holds(box: Box, inner: Box | None) -> bool:
+    return inner is not None and box.first <= inner.first < box.end and box.depth <= inner.depth
