@@ -26,7 +26,15 @@ export function pairingForm() {
       { class: "field" },
       h("label", { for: "token" }, t("pairingToken")),
       row(
-        h("input", { id: "token", name: "token", type: revealed ? "text" : "password", class: "grow", spellcheck: "false" }),
+        h("input", {
+          id: "token",
+          name: "token",
+          type: revealed ? "text" : "password",
+          // With any other value, "off" included, Firefox offers to save the token as a password.
+          autocomplete: "one-time-code",
+          spellcheck: "false",
+          class: "grow",
+        }),
         button(t(revealed ? "hideToken" : "showToken"), reveal, { key: "reveal" }),
       ),
     ),

@@ -9,6 +9,7 @@ import { disconnectRow, masthead, pauseButton, stateNotices } from "../ui/link.j
 import { followView, problemAt, redraw, show } from "../ui/page.js";
 import { hint, row } from "../ui/parts.js";
 import { t } from "../ui/text.js";
+import { fold } from "./fold.js";
 import { heldCalls } from "./held.js";
 import { otherShares } from "./shares.js";
 import { codeForm, signInCard, signInOutcome } from "./sign-in.js";
@@ -16,7 +17,6 @@ import { findTab, noteView } from "./tab.js";
 import { thisTab } from "./this-tab.js";
 
 /** @import {View} from "../core/types.js" */
-/** @import {Content, Props} from "../ui/dom.js" */
 
 const RECENT_CALLS = 5;
 /** A busy page may delay its report, but not the stops. */
@@ -64,15 +64,15 @@ function paired(view) {
       h("div", { class: "notices", "aria-live": "polite" }, stateNotices(view), signInOutcome()),
       signInCard(view) ?? thisTab(view),
       otherShares(view),
-      folded(
+      fold(
         t("connectionsCount", String(view.connections.length)),
         { id: "connections" },
         connectionList(view),
         h("hr"),
         disconnectRow(view),
       ),
-      folded(t("connectClient"), { id: "connect" }, connectorUrls(view), codeForm()),
-      folded(
+      fold(t("connectClient"), { id: "connect" }, connectorUrls(view), codeForm()),
+      fold(
         t("activity"),
         { id: "recent", ontoggle: toggleActivity },
         activityList(view, RECENT_CALLS),
@@ -81,15 +81,6 @@ function paired(view) {
     ),
     h("footer", { tabindex: -1 }, problemAt(), row(pauseButton(view), button(t("settings"), openOptions, { class: "quiet last" }))),
   ];
-}
-
-/**
- * @param {string} title
- * @param {Props} props
- * @param {Content[]} content
- */
-function folded(title, props, ...content) {
-  return h("details", { class: "folded", tabindex: -1, ...props }, h("summary", {}, title), h("div", { class: "stack" }, content));
 }
 
 /** @param {ToggleEvent} event */

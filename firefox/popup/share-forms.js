@@ -7,6 +7,7 @@ import { GIVES_ACCESS } from "../ui/guard.js";
 import { Refusal, attempt, send } from "../ui/page.js";
 import { connectionLabel, hint, notice, row, select } from "../ui/parts.js";
 import { foreign, host, sentence, t } from "../ui/text.js";
+import { fold } from "./fold.js";
 import { minutesField, readMinutes } from "./minutes.js";
 import { previewButton, previewPanel } from "./preview.js";
 import { tab } from "./tab.js";
@@ -16,6 +17,7 @@ import { tab } from "./tab.js";
 const EVERYONE = "";
 
 let audience = EVERYONE;
+let prompting = false;
 
 /**
  * @param {string} origin
@@ -35,10 +37,9 @@ export function shareForms(origin, view) {
       view.connections.length === 0 && notice("info", t("nobodyToShareWith")),
     ),
     previewPanel(),
-    h(
-      "details",
+    fold(
+      t("keepSharing"),
       { key: "site", id: "share-site", open: tab.report?.endedByNavigation },
-      h("summary", {}, t("keepSharing")),
       form(
         (fields) => attempt(() => shareSite(readChoice(view), origin, String(fields.get("origins")))),
         { class: "stack" },
@@ -50,6 +51,7 @@ export function shareForms(origin, view) {
           h("input", { name: "origins", type: "text", dir: "ltr", spellcheck: "false", placeholder: t("moreOriginsExample") }),
         ),
         row(button(t("shareSite"), "submit", { key: origin, class: "grow", ...GIVES_ACCESS })),
+        prompting && hint(t("answerPrompt")),
       ),
     ),
   ];
@@ -90,7 +92,8 @@ async function shareSite(choice, origin, typed) {
   const permitting = api.permissions.request({ origins: origins.map(hostPattern) }).then((permitted) => {
     if (!permitted) throw new Refusal("not_permitted");
   });
-  await Promise.all([sharing, permitting]);
+  prompting = true;
+  await Promise.all([sharing, permitting]).finally(() => (prompting = false));
 }
 
 /** @param {string} text */
