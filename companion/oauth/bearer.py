@@ -4,7 +4,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from companion.addresses import MCP_PATH
-from companion.oauth.guard import ORIGIN
+from companion.oauth.guard import APPROVED, ORIGIN
 from companion.oauth.refusals import cannot_store, refuse
 from companion.oauth.tokens import SCOPE, Tokens
 from companion.store.database import StoreError
@@ -30,7 +30,12 @@ class Bearer:
         except StoreError as error:
             return cannot_store(scope, error)
         if access is None:
-            return _challenge(scope, "invalid_token", "The access token is unknown, expired or revoked.")
+            return _challenge(scope, "invalid_token", "The access token is unknown or revoked.")
+        scope[APPROVED] = True
+        if self._tokens.has_expired(access):
+            return _challenge(
+                scope, "invalid_token", "The access token has expired. Clients then refresh it."
+            )
         if access.origin != scope[ORIGIN]:
             return _challenge(scope, "invalid_token", "The access token was issued at another address.")
         scope[CONNECTION] = access.connection_id

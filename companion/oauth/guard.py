@@ -1,4 +1,4 @@
-"""What every request on the public listener passes first: Host, Origin and the size of its body."""
+"""What every request on the public listener passes first: Host, Origin, body size and pace."""
 
 import asyncio
 from urllib.parse import urlsplit
@@ -8,9 +8,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.addresses import Addresses
 from companion.clock import Clock
+from companion.oauth import turnstile
 from companion.oauth.refusals import REASON, RefusalLog, refuse
 
 ORIGIN = "tabgrant.origin"
+APPROVED = "tabgrant.approved"  # Set further in, once the caller has shown a token that we issued.
 MOST_BODY_BYTES = 64 * 1024
 BODY_SECONDS = 10
 
@@ -27,6 +29,9 @@ class Guard:
         self._app = app
         self._public = addresses.public_url
         self._log = RefusalLog(clock)
+        self._strangers = {
+            origin: turnstile.Turnstile(turnstile.ANSWERS_A_SECOND) for origin in (*addresses.origins, None)
+        }
         self._by_host: dict[bytes, str] = {}
         for origin in addresses.origins:
             url = urlsplit(origin)
@@ -40,16 +45,19 @@ class Guard:
         if scope["type"] != "http":
             return
 
-        async def send_noting_refusal(message: Message) -> None:
-            if message["type"] == "http.response.start" and (message["status"] >= 400 or REASON in scope):
-                self._log.note(scope, message["status"])
+        async def answer(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                if message["status"] >= 400 or REASON in scope:
+                    self._log.note(scope, message["status"])
+                if APPROVED not in scope:
+                    await self._strangers[scope.get(ORIGIN)].hold()
             await send(message)
 
         body = self._check_headers(scope) or await _read_body(scope, receive)
         if isinstance(body, Response):
-            await body(scope, receive, send_noting_refusal)
+            await body(scope, receive, answer)
         elif body is not None:
-            await self._app(scope, _replaying(body, receive), send_noting_refusal)
+            await self._app(scope, _replaying(body, receive), answer)
 
     def _check_headers(self, scope: Scope) -> Response | None:
         headers: dict[bytes, bytes] = dict(scope["headers"])

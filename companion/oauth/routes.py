@@ -11,16 +11,15 @@ from starlette.exceptions import HTTPException
 from companion.access.sign_ins import SignIns
 from companion.addresses import MCP_PATH, Addresses
 from companion.clock import Clock
-from companion.oauth import authorize, discovery, pages, registration
+from companion.oauth import authorize, discovery, pages, registration, turnstile
 from companion.oauth.assertions import Assertions
 from companion.oauth.clients import Clients
-from companion.oauth.documents import Documents
+from companion.oauth.documents import Documents, Unavailable
 from companion.oauth.forms import Form
-from companion.oauth.guard import ORIGIN
+from companion.oauth.guard import APPROVED, ORIGIN
 from companion.oauth.refusals import cannot_store, refuse
 from companion.oauth.server import Server
 from companion.oauth.tokens import Tokens
-from companion.oauth.turnstile import Turnstile
 from companion.store.database import Database, StoreError
 
 
@@ -46,7 +45,7 @@ def create_routes(
         )
         for origin in addresses.origins
     }
-    turnstiles = {origin: Turnstile() for origin in addresses.origins}
+    turnstiles = {origin: turnstile.Turnstile(turnstile.SIGN_INS_A_SECOND) for origin in addresses.origins}
     app = FastAPI(
         openapi_url=None,
         redirect_slashes=False,
@@ -60,6 +59,11 @@ def create_routes(
     def server_for(request: Request) -> Server:
         return servers[request.scope[ORIGIN]]
 
+    async def wait_turn(request: Request) -> None:
+        if not await turnstiles[request.scope[ORIGIN]].admit():
+            reason = "Too many registrations and sign-ins are arriving. Try again in a moment."
+            raise Unavailable(reason, status_code=429)
+
     async def metadata(request: Request) -> Response:
         return JSONResponse(discovery.DOCUMENTS[request.scope["path"]](request.scope[ORIGIN]))
 
@@ -68,16 +72,15 @@ def create_routes(
 
     @app.post("/register")
     async def register(request: Request) -> Response:
-        origin = request.scope[ORIGIN]
-        await turnstiles[origin].wait_turn()
-        client, answer = registration.register(await request.body(), origin, clock())
+        await wait_turn(request)
+        client, answer = registration.register(await request.body(), request.scope[ORIGIN], clock())
         clients.register(client)
         return JSONResponse(answer, 201, pages.PRIVATE)
 
     @app.get("/authorize")
     async def start_sign_in(request: Request) -> Response:
         try:
-            await turnstiles[request.scope[ORIGIN]].wait_turn()
+            await wait_turn(request)
             return await authorize.start(request, server_for(request), documents)
         except OAuth2Error as error:
             return pages.problem(
@@ -95,7 +98,9 @@ def create_routes(
     @app.post("/token")
     async def token(request: Request) -> Response:
         server = server_for(request)
-        return server.create_token_response(await _posted_form(request, server))
+        response = server.create_token_response(await _posted_form(request, server))
+        request.scope[APPROVED] = True  # Refusals are raised.
+        return response
 
     @app.post("/revoke")
     async def revoke(request: Request) -> Response:

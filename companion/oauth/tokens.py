@@ -70,8 +70,11 @@ class Tokens:
         return self._pair(family, 0, ACCESS_SECONDS)
 
     def find_access(self, token: str) -> Access | None:
-        access = stored.access(self._database, digest(token))
-        return access if access and self._within(access.issued_at, ACCESS_SECONDS) else None
+        """Expired or not."""
+        return stored.access(self._database, digest(token))
+
+    def has_expired(self, access: Access) -> bool:
+        return not self._within(access.issued_at, ACCESS_SECONDS)
 
     def revoke_access(self, token: str) -> None:
         stored.revoke_access(self._database, digest(token))

@@ -1,5 +1,6 @@
 import pytest
 
+from companion.oauth import turnstile
 from tests.oauth.listener import Listener
 from tests.oauth.web import Web
 
@@ -10,7 +11,9 @@ def web(monkeypatch):
 
 
 @pytest.fixture
-def listener(tmp_path, web):
+def listener(tmp_path, web, monkeypatch):
+    for pace in ("SIGN_INS_A_SECOND", "ANSWERS_A_SECOND"):  # test_floods.py puts them back.
+        monkeypatch.setattr(turnstile, pace, 1e9)
     listener = Listener(tmp_path / "home")
     yield listener
     listener.stop()

@@ -68,9 +68,8 @@ def test_a_flood_through_the_tunnel_leaves_local_sign_ins_alone(listener):
 
 
 def test_past_the_pace_strangers_are_told_to_retry_while_refreshes_go_on(listener, linked, monkeypatch):
+    monkeypatch.setattr(turnstile, "SIGN_INS_A_SECOND", 0.001)
     listener.restart()
-    monkeypatch.setattr(turnstile, "A_SECOND", 0.001)
-    monkeypatch.setattr(turnstile, "BURST", 5)
 
     async def burst():
         async with listener.async_http() as http:
@@ -78,10 +77,27 @@ def test_past_the_pace_strangers_are_told_to_retry_while_refreshes_go_on(listene
             return await asyncio.gather(*(http.post("/register", json=metadata) for _ in range(50)))
 
     responses = listener.run(burst())
-    assert sorted(each.status_code for each in responses) == [201] * 6 + [429] * 44
+    assert sorted(each.status_code for each in responses) == [201] + [429] * 49
     assert all("retry-after" in each.headers for each in responses if each.status_code == 429)
     assert (linked.refresh().status_code, linked.call().status_code) == (200, 200)
-    assert listener.flow(LOOPBACK).link().call().status_code == 200
+    assert listener.flow(LOOPBACK).try_register().status_code == 201
+
+
+def test_while_answers_to_strangers_are_held_back_an_approved_client_is_not(listener, linked, monkeypatch):
+    monkeypatch.setattr(turnstile, "ANSWERS_A_SECOND", 0.001)
+    monkeypatch.setattr(turnstile, "MOST_WAIT_SECONDS", 3600)
+    listener.restart()
+    linked.http.get("/")
+
+    async def ask_as_strangers():
+        http = listener.async_http()
+        asks = [http.get("/.well-known/openid-configuration"), http.post("/mcp"), http.post("/token")]
+        return [asyncio.ensure_future(ask) for ask in asks]
+
+    strangers = listener.run(ask_as_strangers())
+    listener.now += 4000
+    assert [step().status_code for step in (linked.call, linked.refresh, linked.call)] == [401, 200, 200]
+    assert not any(each.done() for each in strangers)
 
 
 def test_a_flood_of_refusals_neither_floods_the_log_nor_hides_another_refusal(listener, linked, caplog):

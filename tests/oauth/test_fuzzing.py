@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from joserfc.jwk import ECKey
 
-from companion.oauth import redirects, turnstile
+from companion.oauth import redirects
 from tests.oauth.flow import CALLBACK
 from tests.oauth.signing import ASSERTION_TYPE, key_set, signed
 
@@ -54,11 +54,6 @@ def changes(names, values):
 
 def encoded(part):
     return base64.urlsafe_b64encode(json.dumps(part).encode()).decode().rstrip("=")
-
-
-@pytest.fixture(autouse=True)
-def unpaced(monkeypatch):
-    monkeypatch.setattr(turnstile, "A_SECOND", 1e9)
 
 
 @pytest.fixture

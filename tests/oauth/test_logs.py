@@ -6,7 +6,7 @@ from tests.oauth.flow import code_on, query_of
 
 REFUSALS = {
     "No access token": lambda flow: flow.http.post("/mcp"),
-    "unknown, expired or revoked": lambda flow: flow.call("wrong"),
+    "unknown or revoked": lambda flow: flow.call("wrong"),
     "evil.test is not this companion's": lambda flow: flow.call(headers={"Host": "evil.test"}),
     "other origins": lambda flow: flow.call(headers={"Origin": "https://evil.test"}),
     "larger than 64 KiB": lambda flow: flow.http.post("/mcp", content=b" " * 70_000),
