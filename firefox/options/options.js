@@ -55,7 +55,13 @@ show((view) => [
  * @param {Content[]} content
  */
 function section(name, ...content) {
-  return h("section", { key: name, "data-section": name, class: "panel", tabindex: -1 }, h("h2", {}, t(name)), content, problemAt(name));
+  return h(
+    "section",
+    { key: name, "data-section": name, class: "panel", tabindex: -1 },
+    h("h2", {}, t(name)),
+    content,
+    problemAt(name),
+  );
 }
 
 /** @param {View} view */

@@ -30,10 +30,8 @@ export function pairingForm() {
           id: "token",
           name: "token",
           type: revealed ? "text" : "password",
-          // With any other value, "off" included, Firefox offers to save the token as a password.
-          autocomplete: "one-time-code",
-          spellcheck: "false",
           class: "grow",
+          spellcheck: "false",
         }),
         button(t(revealed ? "hideToken" : "showToken"), reveal, { key: "reveal" }),
       ),
@@ -42,7 +40,11 @@ export function pairingForm() {
       "div",
       { class: "card", role: "group", "aria-labelledby": "disclosure" },
       h("h4", { id: "disclosure" }, t("disclosureTitle")),
-      h("ul", { class: "bullets" }, DISCLOSURES.map((key) => h("li", {}, t(key)))),
+      h(
+        "ul",
+        { class: "bullets" },
+        DISCLOSURES.map((key) => h("li", {}, t(key))),
+      ),
       checkbox(t("understand"), { name: "understood", required: true }),
     ),
     h(
@@ -82,8 +84,14 @@ export function pairedBrowser({ port, trusted, keyNotStored }) {
     keyNotStored
       ? notice("warning", t("pairedKeyNotStored"))
       : h("p", {}, t(trusted ? "pairedTrusted" : "pairedOnce", String(port))),
-    explained(t("rotateKeyHelp"), button(t("rotateKey"), () => attempt(rotate, "thisBrowser"))),
+    explained(
+      t("rotateKeyHelp"),
+      button(t("rotateKey"), () => attempt(rotate, "thisBrowser")),
+    ),
     h("div", { class: "notices", role: "status" }, rotated && notice("success", t("rotated"))),
-    explained(t("forgetHelp"), button(t("forget"), () => attempt(() => send("forget"), "thisBrowser"))),
+    explained(
+      t("forgetHelp"),
+      button(t("forget"), () => attempt(() => send("forget"), "thisBrowser")),
+    ),
   ];
 }

@@ -30,5 +30,10 @@ export function permissionList() {
 function permissionItem(pattern) {
   const site = pattern.replace(/\/\*$/, "");
   const remove = () => attempt(() => api.permissions.remove({ origins: [pattern] }), "sitePermissions");
-  return h("li", { key: pattern, class: "row spread" }, host(site), button(t("remove"), remove, { "aria-label": t("removeSite", site) }));
+  return h(
+    "li",
+    { key: pattern, class: "row spread" },
+    host(site),
+    button(t("remove"), remove, { "aria-label": t("removeSite", site) }),
+  );
 }

@@ -25,7 +25,9 @@ function heldCall({ id, connection, tool, handles, query, view, expires_at }, { 
   if (!caller) return null;
   const pages = shares
     .filter(({ handle }) => handles.includes(handle))
-    .map(({ title, origin }) => h("li", {}, foreign(title || t("untitled")), h("div", { class: "hint" }, host(origin))));
+    .map(({ title, origin }) =>
+      h("li", {}, foreign(title || t("untitled")), h("div", { class: "hint" }, host(origin))),
+    );
   const scrolls = pages.length > PAGES_IN_VIEW;
   const answer = (/** @type {boolean} */ allow) => () => attempt(() => send("answerCall", { id, allow }));
   const question = `held-${id}`;
@@ -37,7 +39,10 @@ function heldCall({ id, connection, tool, handles, query, view, expires_at }, { 
       ["factName", foreign(caller.name)],
       ["factTool", [h("code", {}, tool), view && ` · ${t(`view_${view}`) || view}`]],
       ["factQuery", query && h("bdi", { class: "whole" }, query)],
-      ["factPages", pages.length > 0 && [scrolls && count("pages", pages.length), h("ul", scrolls ? SCROLLER : {}, pages)]],
+      [
+        "factPages",
+        pages.length > 0 && [scrolls && count("pages", pages.length), h("ul", scrolls ? SCROLLER : {}, pages)],
+      ],
     ),
     row(
       h("span", { class: "time-left hint grow", role: "timer" }, timeLeft(expires_at)),

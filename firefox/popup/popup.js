@@ -79,7 +79,12 @@ function paired(view) {
         activityCount() > RECENT_CALLS && hint(t("moreActivity")),
       ),
     ),
-    h("footer", { tabindex: -1 }, problemAt(), row(pauseButton(view), button(t("settings"), openOptions, { class: "quiet last" }))),
+    h(
+      "footer",
+      { tabindex: -1 },
+      problemAt(),
+      row(pauseButton(view), button(t("settings"), openOptions, { class: "quiet last" })),
+    ),
   ];
 }
 

@@ -55,7 +55,7 @@ export function previewPanel() {
       ]),
       h("span", { id: "preview-size", class: "hint", role: "status" }, page ? size(page) : t("loading")),
     ),
-    page && previewText(page),
+    page && [previewText(page), hint(view === "main" && `${t("previewMainOnly")} `, t("previewNever"))],
   );
 }
 
@@ -83,7 +83,6 @@ function previewText({ title, url, text, more, omitted }) {
       ["factAddress", h("bdi", { class: "whole", dir: "ltr" }, url)],
       ["factLeftOut", omitted.length > 0 && h("ul", { id: "preview-omitted" }, omitted.map(omission))],
     ),
-    hint(t("previewNever")),
   ];
 }
 

@@ -48,7 +48,13 @@ export function shareForms(origin, view) {
           "label",
           { class: "field" },
           t("moreOrigins"),
-          h("input", { name: "origins", type: "text", dir: "ltr", spellcheck: "false", placeholder: t("moreOriginsExample") }),
+          h("input", {
+            name: "origins",
+            type: "text",
+            dir: "ltr",
+            spellcheck: "false",
+            placeholder: t("moreOriginsExample"),
+          }),
         ),
         row(button(t("shareSite"), "submit", { key: origin, class: "grow", ...GIVES_ACCESS })),
         prompting && hint(t("answerPrompt")),
@@ -65,7 +71,12 @@ function audienceField({ connections }) {
   // Were its option to go with a revoked connection, the choice would fall back to everyone unnoticed.
   if (!options.some(([id]) => id === audience)) options.push([audience, t("revokedConnection")]);
   const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) => (audience = target.value);
-  return h("label", { class: "field" }, t("audience"), select({ name: "audience", value: audience, onchange }, options));
+  return h(
+    "label",
+    { class: "field" },
+    t("audience"),
+    select({ name: "audience", value: audience, onchange }, options),
+  );
 }
 
 /**
@@ -86,7 +97,10 @@ function readChoice({ connections }) {
  * @param {string} typed
  */
 async function shareSite(choice, origin, typed) {
-  const more = typed.split(/[\s,;]+/).filter(Boolean).map(readOrigin);
+  const more = typed
+    .split(/[\s,;]+/)
+    .filter(Boolean)
+    .map(readOrigin);
   const origins = [...new Set([origin, ...more])];
   const sharing = send("shareSite", { ...choice, origins });
   const permitting = api.permissions.request({ origins: origins.map(hostPattern) }).then((permitted) => {

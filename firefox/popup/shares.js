@@ -40,7 +40,7 @@ export function currentShare(share, { connections }) {
         (fields) => attempt(() => send("extend", { handle, minutes: readMinutes(fields) })),
         { class: "row" },
         h("label", { class: "row grow" }, sentence("extendBy", minutesField())),
-        button(t("extend"), "submit", GIVES_ACCESS),
+        button(t("extend"), "submit", { title: t("extendHelp"), ...GIVES_ACCESS }),
       ),
     ),
     previewPanel(),

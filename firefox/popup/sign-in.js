@@ -22,9 +22,16 @@ export function signInCard({ shares }) {
   if (!lookedUp && answered?.onThisTab) return false;
   const signIn = lookedUp ?? tab.report?.signIn;
   if (!signIn) return null;
-  return form(
-    () => {},
-    { key: signIn.id, id: "sign-in", class: "card asking", "aria-labelledby": "sign-in-question" },
+  // A form with no submit button, so that Enter in it approves nothing.
+  return h(
+    "form",
+    {
+      key: signIn.id,
+      id: "sign-in",
+      class: "card asking",
+      "aria-labelledby": "sign-in-question",
+      onsubmit: () => false,
+    },
     h("h2", { id: "sign-in-question", tabindex: -1 }, sentence("signInQuestion", host(signIn.callback))),
     facts(
       ["factCallback", h("bdi", { class: "host", dir: "ltr" }, signIn.callback)],
@@ -85,7 +92,14 @@ export function codeForm() {
     { key: `code after ${answered?.signIn.id}`, class: "field" },
     h("label", { for: "code" }, t("code")),
     row(
-      h("input", { id: "code", name: "code", type: "text", class: "grow", spellcheck: "false", "aria-describedby": "code-help" }),
+      h("input", {
+        id: "code",
+        name: "code",
+        type: "text",
+        class: "grow",
+        spellcheck: "false",
+        "aria-describedby": "code-help",
+      }),
       button(t("lookUp"), "submit"),
     ),
     h("p", { id: "code-help", class: "hint" }, t("codeHelp")),

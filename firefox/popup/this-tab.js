@@ -17,7 +17,8 @@ export function thisTab(view) {
   if (view.paused || view.link === "disconnected") return null;
   const share = shareOfTab(view);
   const { report } = tab;
-  if (share) return section(subject(share.origin, share.title), currentShare(share, view), report?.frames.map(frameOffer));
+  if (share)
+    return section(subject(share.origin, share.title), currentShare(share, view), report?.frames.map(frameOffer));
   if (!report) return section(hint(t("inspecting")));
   const ended = report.endedByNavigation && notice("info", t("endedByNavigation"));
   // The click that opened the popup gave access to one page only.
@@ -26,7 +27,11 @@ export function thisTab(view) {
     const advice = h("p", { "data-obstacle": report.obstacle }, t(`obstacle_${report.obstacle ?? "unreadable"}`));
     return section(h("h2", {}, t("cannotShareTitle")), [ended, advice]);
   }
-  return section(subject(report.origin, report.title), [ended, shareForms(report.origin, view)], report.frames.map(frameOffer));
+  return section(
+    subject(report.origin, report.title),
+    [ended, shareForms(report.origin, view)],
+    report.frames.map(frameOffer),
+  );
 }
 
 /** @param {Content[]} content */
@@ -45,5 +50,9 @@ function subject(origin, title) {
 /** @param {TabReport["frames"][number]} frame */
 function frameOffer(frame) {
   const open = () => api.tabs.create({ url: frame.url, openerTabId: tab.id });
-  return notice("info", sentence("otherSiteFrame", host(frame.host)), button(t("openFrame"), () => attempt(open)));
+  return notice(
+    "info",
+    sentence("otherSiteFrame", host(frame.host)),
+    button(t("openFrame"), () => attempt(open)),
+  );
 }

@@ -24,7 +24,14 @@ const unconfirmed = new Map();
  */
 export function connectionList({ connections }, place) {
   if (connections.length === 0) return hint(t("noConnections"));
-  return [h("ul", { class: "list" }, connections.map((each) => connectionItem(each, place))), hint(t("policiesHelp"))];
+  return [
+    h(
+      "ul",
+      { class: "list" },
+      connections.map((each) => connectionItem(each, place)),
+    ),
+    hint(t("policiesHelp")),
+  ];
 }
 
 /**
@@ -47,9 +54,15 @@ function connectionItem(connection, place) {
         hint(sentence("callsItself", foreign(name))),
         hint(t("approvedAt", dateAndTime(approved_at))),
       ),
-      button(t("revoke"), () => attempt(() => send("revoke", { connection: id }), place), { "aria-describedby": label }),
+      button(t("revoke"), () => attempt(() => send("revoke", { connection: id }), place), {
+        "aria-describedby": label,
+      }),
     ),
-    h("div", { class: "policies", role: "group", "aria-labelledby": label }, TOOLS.map((tool) => selector(connection, tool, place))),
+    h(
+      "div",
+      { class: "policies", role: "group", "aria-labelledby": label },
+      TOOLS.map((tool) => selector(connection, tool, place)),
+    ),
   );
 }
 

@@ -34,18 +34,20 @@ export function button(label, action, props = {}) {
 }
 
 /**
- * Our own sentences report bad input, because a browser's validation bubble is clipped by a popup.
+ * Acts on the click of its submit button, which Enter also causes, and never really submits: Firefox
+ * would offer to save the pairing token as a password.
  * @param {(fields: FormData) => unknown} submit
  * @param {Props} props
  * @param {Content[]} children
  */
 export function form(submit, props, ...children) {
-  /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
+  /** @param {Event} event */
+  const onclick = (event) => {
+    if (!(event.target instanceof HTMLButtonElement) || event.target.type !== "submit") return;
     event.preventDefault();
     submit(new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)));
   };
-  return h("form", { novalidate: true, autocomplete: "off", onsubmit, ...props }, ...children);
+  return h("form", { autocomplete: "off", onclick, ...props }, ...children);
 }
 
 /**

@@ -33,7 +33,10 @@ export function guarded(redraw, opening) {
     if (before.get(button) === place) continue;
     button.setAttribute("aria-disabled", "true");
     clearTimeout(timers.get(button));
-    timers.set(button, setTimeout(() => button.removeAttribute("aria-disabled"), INERT_MS));
+    timers.set(
+      button,
+      setTimeout(() => button.removeAttribute("aria-disabled"), INERT_MS),
+    );
   }
 }
 

@@ -26,7 +26,8 @@ export function masthead({ link }) {
 export function stateNotices({ link, paused, pairing }) {
   const port = String(pairing?.port);
   /** @param {"resume" | "reconnect"} command */
-  const restart = (command) => button(t(command), () => attempt(() => send(command)), { class: "primary", ...GIVES_ACCESS });
+  const restart = (command) =>
+    button(t(command), () => attempt(() => send(command)), { class: "primary", ...GIVES_ACCESS });
   return [
     link === "offline" && notice("warning", sentence("stateOffline")),
     link === "proof_failed" && notice("warning", sentence("stateProofFailed", port)),

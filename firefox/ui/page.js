@@ -60,7 +60,9 @@ export function redraw() {
   guarded(() => draw(document.body, content), document.body.childElementCount === 0);
   // When the focused control goes, the keyboard carries on from the nearest part that held it.
   if (focused?.isConnected) return;
-  /** @type {HTMLElement | undefined} */ (landings.findLast((part) => part.isConnected))?.focus({ preventScroll: true });
+  /** @type {HTMLElement | undefined} */ (landings.findLast((part) => part.isConnected))?.focus({
+    preventScroll: true,
+  });
 }
 
 /**

@@ -47,7 +47,11 @@ export function facts(...entries) {
  * @param {[string, string][]} options Values with their labels.
  */
 export function select(props, options) {
-  return h("select", props, options.map(([value, label]) => h("option", { key: value, value }, label)));
+  return h(
+    "select",
+    props,
+    options.map(([value, label]) => h("option", { key: value, value }, label)),
+  );
 }
 
 /**
