@@ -68,12 +68,18 @@ class Documents:
         """An approved client's public keys, fetched again when it signs with a new one."""
         if client.jwks_uri is None:
             return _key_set(json.dumps(client.jwks).encode())
+        if keys := self._cached_keys(client.jwks_uri, key_id):
+            return keys  # Never queued behind a fetch, which any stranger can cause with a made-up key id.
         async with self._key_locks[client.id]:  # A burst of refreshes makes one fetch.
-            keys = self._keys.get(client.jwks_uri)
-            if keys is None or (key_id is not None and all(key.kid != key_id for key in keys)):
+            keys = self._cached_keys(client.jwks_uri, key_id)
+            if keys is None:
                 keys = _key_set(await self._fetch(client.jwks_uri, "key set", client_id=client.id))
                 self._keys.put(client.jwks_uri, keys)
             return keys
+
+    def _cached_keys(self, url: str, key_id: object) -> KeySet | None:
+        keys = self._keys.get(url)
+        return keys if keys and any(key_id in (None, key.kid) for key in keys) else None
 
     async def _fetch(self, url: str, what: str, client_id: str) -> bytes:
         approved = self._clients.approved(client_id)

@@ -5,6 +5,7 @@ ends. A tunnel that outlived it would hand clients' tokens to whoever took the p
 """
 
 import contextlib
+import ctypes
 import os
 import signal
 import subprocess
@@ -12,6 +13,13 @@ import sys
 import threading
 
 GRACE_SECONDS = 2
+PR_SET_PDEATHSIG = 1
+
+
+def die_with_keeper() -> None:
+    """Linux can also cover the keeper itself being killed, as `pkill -9 python` does."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def stop(program: subprocess.Popen[bytes]) -> None:
@@ -28,7 +36,12 @@ def stop(program: subprocess.Popen[bytes]) -> None:
 
 def main(command: list[str]) -> int:
     try:
-        program = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+        program = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
+            preexec_fn=None if sys.platform == "win32" else die_with_keeper,
+        )
     except OSError as error:
         print(f"error: it could not be started: {error.strerror}")
         return 126

@@ -15,6 +15,7 @@ from companion.errors import SetupError
 from companion.tunnel.programs import PROGRAMS
 
 START_SECONDS = 45
+STOP_SECONDS = 10
 KEEPER = Path(__file__).with_name("keeper.py")
 
 _COMPLAINT = re.compile(r'(?i)\b(err|eror|error|crit|fatal|failed|panic)\b(?!":"<nil>"|":null)')
@@ -54,7 +55,8 @@ class Tunnel:
     async def stop(self) -> None:
         assert self._process.stdin
         self._process.stdin.close()
-        await asyncio.shield(self._reading)
+        await asyncio.wait([self._reading], timeout=STOP_SECONDS)  # A stray child could hold the pipe open.
+        self._reading.cancel()
 
     @property
     def _last_words(self) -> str:

@@ -4,7 +4,7 @@ def approve_typed_code(browser, code):
         popup.fill("input[name=code]", code.lower())
         popup.click("Look up")
         popup.wait_for(code)
-        if "Stop sharing" in popup.text():
+        if popup.value("input[name=include_shared]") is not None:
             popup.click_on("input[name=include_shared]")
         popup.click("Approve")
         popup.wait_for("You approved")

@@ -204,6 +204,25 @@ def test_a_new_key_is_fetched_once_and_unknown_keys_at_a_bounded_rate(web, signe
     assert signer.refresh(**signed(signer, KEY)).status_code == 200
 
 
+def test_a_burst_of_signed_refreshes_after_a_restart_makes_one_fetch(listener, web, signer):
+    async def slowly(request):
+        await asyncio.sleep(0)
+        return httpx.Response(200, stream=httpx.ByteStream(json.dumps(key_set(KEY)).encode()))
+
+    async def burst():
+        fields = {"grant_type": "refresh_token", "refresh_token": signer.tokens["refresh_token"]}
+        http = listener.async_http()
+        return await asyncio.gather(
+            *(http.post("/token", data=fields | signed(signer, KEY)) for _ in range(10))
+        )
+
+    listener.restart()
+    web.pages[KEYS_URL] = slowly
+    web.requests.clear()
+    assert [response.status_code for response in listener.run(burst())] == [200] * 10
+    assert len(web.requests) == 1
+
+
 def test_an_unreachable_key_set_asks_for_a_retry_and_keeps_the_connection(listener, web, signer):
     listener.restart()
     keys = web.pages.pop(KEYS_URL)

@@ -1,7 +1,9 @@
 import asyncio
 import os
 import signal
+import sys
 
+import psutil
 import pytest
 
 from companion.errors import SetupError
@@ -112,6 +114,19 @@ def test_a_crash_is_reported_to_whoever_waits(stand_ins):
     stand_ins.install("cloudflared", outputs.cloudflared(QUICK))
     with pytest.raises(SetupError, match=r"^cloudflared stopped with exit code 137\.$"):
         asyncio.run(run())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux signals a process when its parent dies")
+def test_the_program_ends_even_when_its_keeper_is_killed(stand_ins):
+    async def run():
+        async with run_tunnel("cloudflared", 43119) as tunnel:
+            psutil.Process(stand_ins.last["pid"]).parent().kill()
+            await tunnel.wait()
+
+    stand_ins.install("cloudflared", outputs.cloudflared(QUICK))
+    with pytest.raises(SetupError, match="stopped"):
+        asyncio.run(run())
+    until(lambda: not stand_ins.is_running(), "the program to end")
 
 
 def test_a_program_that_ignores_the_signal_behind_a_wrapper_script_is_stopped_too(stand_ins):
