@@ -52,6 +52,8 @@ class Settings(BaseSettings):
 
 def load_settings(**options: Any) -> Settings:
     """Options left at None fall back to the environment."""
+    if options.get("tunnel"):
+        options["public_url"] = options.get("public_url") or ""  # An option beats a variable.
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:

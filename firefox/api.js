@@ -2,3 +2,5 @@
 
 /** @type {typeof browser} */
 export const api = globalThis.browser ?? /** @type {any} */ (globalThis).chrome;
+
+export const isFirefox = () => api.runtime.getURL("").startsWith("moz-");

@@ -46,6 +46,10 @@ need_firefox() {
     need firefox-esr "${FIREFOX:-firefox-esr}" firefox /Applications/Firefox.app/Contents/MacOS/firefox
 }
 
+need_chromium() {
+    need chromium "${CHROMIUM:-chromium}" chromium-browser
+}
+
 install_node_packages() {
     need npm npm
     wanted=$(cksum <package-lock.json)
@@ -53,4 +57,11 @@ install_node_packages() {
         npm ci --no-audit --no-fund --loglevel=error
         echo "$wanted" >node_modules/.installed
     fi
+}
+
+# run_module MODULE ARGUMENT...: runs one of the scripts that drive real Firefox through the test harness.
+run_module() {
+    install_project "[dev]"
+    need_firefox
+    exec .venv/bin/python -m "$@"
 }

@@ -1,6 +1,6 @@
 // Opens a socket to the companion. Until the companion has proved itself, it gets a nonce and a public key.
 
-import { api } from "../api.js";
+import { isFirefox } from "../api.js";
 import { UNPROVEN } from "../core/messages.js";
 import { SUBPROTOCOL, publicHex, randomHex, spokenBy } from "../core/proofs.js";
 
@@ -49,7 +49,7 @@ export async function shakeHands({ mode, port, keys, prover, trusted }, adopt) {
       adopt(socket);
       outcome.resolve({ socket, companionKey: key });
     };
-    const name = api.runtime.getURL("").startsWith("moz-") ? "Firefox" : "Chromium";
+    const name = isFirefox() ? "Firefox" : "Chromium";
     socket.send(JSON.stringify({ type: "proof", proof: ours, name, trusted }));
   }
 

@@ -1,6 +1,6 @@
 // One grant: a tab, the document that it shows, and who may read it until when.
 
-import { api } from "../api.js";
+import { api, isFirefox } from "../api.js";
 import { within } from "../core/failure.js";
 import { webOrigin } from "../core/origins.js";
 import { randomHex } from "../core/proofs.js";
@@ -12,8 +12,10 @@ import { changed, connections } from "./state.js";
 /** @import { Grant } from "../core/types.js" */
 
 const ANSWER_MILLISECONDS = 1_000;
-// Firefox also withholds a permitted address, for a moment, while a load commits.
+// A tab whose address we may not see has left the permitted hosts. But Firefox also withholds a permitted
+// address while a load commits: for a moment, and for at most one status event.
 const UNSEEN_MILLISECONDS = 400;
+const UNSEEN_EVENTS = isFirefox() ? 1 : 0;
 
 export class Share {
   handle = randomHex(5);
@@ -23,6 +25,7 @@ export class Share {
   #href = "";
   #expiresAt;
   #loading = false;
+  #unseenEvents = 0;
   #ended = false;
   #following = false;
   #followAgain = false;
@@ -84,6 +87,8 @@ export class Share {
    */
   async tabUpdated(change, tab) {
     if (change.url && !this.#permits(change.url)) return this.#onLeft();
+    if (change.status) this.#unseenEvents = tab.url ? 0 : this.#unseenEvents + 1;
+    if (this.kind === "site" && this.#unseenEvents > UNSEEN_EVENTS) return this.#onLeft();
     const { page } = this;
     if (!page) return this.#follow();
     if (!change.status && !change.url && !change.title) return;
