@@ -36,7 +36,8 @@ def check_redirect_uri(uri: str) -> None:
         raise ValueError("A redirect URI must be an absolute URI in ASCII, with no fragment.")
     try:
         url = urlsplit(uri)
-        if url.netloc or url.scheme == "https":
+        # With no host, a path that starts with two slashes would become one on the way back.
+        if url.netloc or url.scheme == "https" or url.path.startswith("//"):
             host = ascii_host(url.hostname or "")
             if url.netloc.lower() not in (host, f"{host}:{url.port}"):
                 raise ValueError

@@ -33,6 +33,8 @@ BAD_REDIRECTS = [
     "https:/evil.test/",
     "https:///evil.test/",
     "https://[::1/",
+    "https://[::1]]/",
+    "app:////elsewhere",
     f"{CALLBACK}#fragment",
     f"{CALLBACK}#",
     f"{CALLBACK}\r\nSet-Cookie: a=b",
