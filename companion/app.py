@@ -21,6 +21,7 @@ from companion.errors import SetupError
 from companion.link.listener import LinkListener
 from companion.link.orders import Orders
 from companion.oauth.app import create_public_app
+from companion.oauth.protocol import BoundedHeaders
 from companion.settings import Settings
 from companion.store import running
 from companion.store.database import Database, StoreError
@@ -112,6 +113,7 @@ def _config(app: ASGIApp) -> uvicorn.Config:
         proxy_headers=False,  # A tunnel connects from 127.0.0.1, which uvicorn would trust.
         timeout_keep_alive=120,  # Longer than tunnels keep an idle connection.
         timeout_graceful_shutdown=2,
+        http=BoundedHeaders,
         ws="websockets-sansio",
         ws_max_size=LARGEST_LINK_MESSAGE,
         ws_per_message_deflate=False,

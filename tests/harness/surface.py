@@ -54,7 +54,7 @@ class Surface:
         return self.run("return document.querySelector(arguments[0])?.value ?? null", selector)
 
     def text(self, selector="body"):
-        return self.run("return document.querySelector(arguments[0])?.innerText ?? ''", selector)
+        return self.run("return document.querySelector(arguments[0])?.innerText", selector) or ""
 
     def wait_for(self, text, selector="body", seconds=20):
         until(lambda: text in self.text(selector), lambda: f"{text!r} in:\n{self.text()}", seconds)

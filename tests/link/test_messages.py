@@ -66,7 +66,8 @@ def test_each_end_verifies_the_others_proofs():
         const byToken = await proofs.tokenProver(proofs.parseToken(token).secret);
         const [ours, theirs] = ["browser", "companion"].map((role) => proofs.spokenBy(role, transcript));
         console.log(JSON.stringify([await byKey.verify(theirs, signature), await byKey.verify(ours, signature),
-          keys.privateKey.extractable, await proofs.publicHex(keys), await byKey.prove(ours), await byToken.prove(ours)]));"""
+          keys.privateKey.extractable, await proofs.publicHex(keys),
+          await byKey.prove(ours), await byToken.prove(ours)]));"""
     arguments = [
         (EXTENSION / "core/proofs.js").as_uri(),
         token,

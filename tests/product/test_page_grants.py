@@ -39,7 +39,7 @@ def assert_ended(client, handle):
         "history.pushState({ message: 2 }, '')",
         "location.hash = 'inbox/message-2'",
         "location.hash = 'reveal'",
-        "location.hash = 'late'; document.body.append(Object.assign(document.createElement('p'), { id: 'late', textContent: 'x' }))",
+        "location.hash = 'late'; document.body.insertAdjacentHTML('beforeend', '<p id=late>Late')",
         "document.open(); document.write('<p>NEWTEXT'); document.close()",
     ],
 )
