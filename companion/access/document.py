@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -77,8 +78,9 @@ class Document:
         # Least recently used first.
         self._held: dict[str, _Reading] = {}
 
-    async def read(self, options: ReadOptions, max_chars: int) -> Excerpt:
-        reading = await self._afresh(lambda: self._start(options, max_chars))
+    async def read(self, options: ReadOptions, max_chars: int, news: asyncio.Event | None = None) -> Excerpt:
+        """Reads that share `news` stop waiting for changes as soon as one of them has some."""
+        reading = await self._afresh(lambda: self._start(options, max_chars, news or asyncio.Event()))
         self._baseline = reading.baseline or self._baseline
         return self._excerpt(
             secrets.token_hex(3), reading, 0, max_chars, WHEN_EMPTY.get(options.view, NO_TEXT)
@@ -116,12 +118,12 @@ class Document:
                 continue
         raise Refusal(Code.PAGE_BUSY, KEEPS_CHANGING)
 
-    async def _start(self, options: ReadOptions, max_chars: int) -> _Reading:
+    async def _start(self, options: ReadOptions, max_chars: int, news: asyncio.Event) -> _Reading:
         view, links = options.view, options.links
         if options.section:
             return _Reading(await self._section(options.section.strip().lower(), links))
         if view is View.CHANGES:
-            return await self._changes(options)
+            return await self._changes(options, news)
         if view in (View.MAIN, View.FULL):
             reading = self._staged(Feed(self._capture, links=links), main_only=view is View.MAIN)
             await reading.reach(0, max_chars)
@@ -157,7 +159,7 @@ class Document:
                 return transcript
         raise Refusal(Code.BAD_CURSOR, NO_SUCH_SECTION)
 
-    async def _changes(self, options: ReadOptions) -> _Reading:
+    async def _changes(self, options: ReadOptions, news: asyncio.Event) -> _Reading:
         # Mutation observers miss most ways in which text appears, so waiting means looking again.
         deadline = time.monotonic() + options.wait_seconds
         before = self._baseline
@@ -171,9 +173,15 @@ class Document:
                 await asyncio.sleep(SHORTEST_POLL_SECONDS)
                 continue
             now = time.monotonic()
-            if transcript.length or now >= deadline:
+            if transcript.length:
+                news.set()
+            if news.is_set() or now >= deadline:
                 return _Reading(transcript, baseline=baseline)
-            await asyncio.sleep(min(deadline - now, max(SHORTEST_POLL_SECONDS, 3 * (now - began))))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(
+                    min(deadline - now, max(SHORTEST_POLL_SECONDS, 3 * (now - began)))
+                ):
+                    await news.wait()
 
     async def _compare(self, before: Baseline | None, links: bool) -> tuple[Transcript, Baseline]:
         feed = Feed(self._capture, links=links)

@@ -48,6 +48,7 @@ class Hint:
     CONTENT: Final = 2048
     CHAT: Final = 4096
     FLOATING: Final = 8192
+    AUTHOR: Final = 16384
 
 
 Kind = Literal[

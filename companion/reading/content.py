@@ -1,5 +1,6 @@
 """Chooses a page's main content: drops the furniture, narrows to where the rest gathers, and keeps conversations."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -8,6 +9,7 @@ from companion.reading.conversations import conversations
 from companion.reading.furniture import Within, is_furniture, named_kind, opens_appendix
 from companion.reading.page import Box, Page
 from companion.reading.sections import Sections
+from companion.reading.trimming import Stretch, trimmings
 from companion.reading.weights import Weights
 
 # Shares of the text that is left once the furniture has gone.
@@ -40,15 +42,19 @@ class Content:
             *accumulate(value * keep for value, keep in zip(self._weights.values, self.kept, strict=True)),
         ]
         self._keep_only(self._find_root())
-        covered = 0
-        for box in sorted(conversations(page, self._weights), key=lambda box: box.first):
-            self._mark(max(box.first, covered), box.end, keep=True)
-            covered = max(covered, box.end)
+        self._mark_all(trimmings(page, self._weights, self.kept), keep=False)
+        self._mark_all(((box.first, box.end) for box in conversations(page, self._weights)), keep=True)
         if 1 not in self.kept:
             self._mark(0, len(page.blocks), keep=True)
 
     def _mark(self, first: int, end: int, *, keep: bool) -> None:
         self.kept[first:end] = bytes([keep]) * max(end - first, 0)
+
+    def _mark_all(self, stretches: Iterable[Stretch], *, keep: bool) -> None:
+        covered = 0
+        for first, end in sorted(stretches):
+            self._mark(max(first, covered), end, keep=keep)
+            covered = max(covered, end)
 
     def _value(self, box: Box) -> float:
         return self._values[box.end] - self._values[box.first]

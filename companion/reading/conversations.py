@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from companion.reading.blocks import Hint
 from companion.reading.page import Box, Page
@@ -20,7 +21,12 @@ def conversations(page: Page, weights: Weights) -> Iterator[Box]:
         is_open = box.hints & Hint.FLOATING or (
             len(dialogs) <= MOST_INLINE_DIALOGS and not box.hints & Hint.POPUP
         )
-        if is_open and not box.hints & Hint.CONSENT:
+        outer = list(islice(box.lineage(), 8))
+        in_menu = not box.hints & Hint.FLOATING and any(
+            each.kind in ("header", "nav", "footer") for each in outer
+        )
+        asks_consent = any(each.hints & Hint.CONSENT for each in outer if each.depth > 2)
+        if is_open and not in_menu and not asks_consent:
             yield box
     for box in page.boxes:
         if box.kind == "log" or (box.hints & Hint.CHAT and _may_be_chat(box, weights)):

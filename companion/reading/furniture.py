@@ -11,6 +11,7 @@ _LANDMARKS = {"nav": "navigation", "aside": "sidebar", "header": "header", "foot
 # In order of precedence.
 _HINTED = {
     Hint.CONSENT: "consent",
+    Hint.BYLINE: "byline",
     Hint.COMMENTS: "comments",
     Hint.RELATED: "related",
     Hint.PROMOTION: "promotion",
@@ -20,12 +21,11 @@ _HINTED = {
     Hint.POPUP: "popup",
     Hint.HEADER: "header",
     Hint.TOOLS: "tools",
-    Hint.BYLINE: "byline",
 }
 _ANY_HINT = sum(_HINTED)
 _APPENDIX = re.compile(
     r"^(related|similar|recommended|recently viewed|more (from|like)|leave a (reply|comment))\b"
-    r"|^(customer |product |ratings (and|&) )?reviews\b"
+    r"|^(customer |product |ratings (and|&) )?reviews[\W\d]*$"
     r"|\b(also (like|viewed|bought|enjoy)|might like|bought together)\b",
     re.IGNORECASE,
 )
@@ -50,7 +50,7 @@ class Within(IntEnum):
 
 def named_kind(box: Box) -> str | None:
     """What the box claims to be, if that is not content."""
-    if box.kind in _LANDMARKS:
+    if box.kind in _LANDMARKS and not box.hints & (Hint.BYLINE | Hint.CONSENT):
         return _LANDMARKS[box.kind]
     if box.hints & _ANY_HINT:
         return next(kind for hint, kind in _HINTED.items() if box.hints & hint)
@@ -75,15 +75,17 @@ def is_furniture(box: Box, weights: Weights, within: Within) -> bool:
         case "header":
             return not within and not weights.follows_title(box)
         case "footer":
-            return not within
+            return not within or weights.link_density(box) > 0.5
         case "sidebar":
             return within < Within.ITEM and not (within and box.kind == "aside" and weights.is_a_note(box))
         case "popup":
             return not (within and box.hints & Hint.CONTENT)
         case "form" if within:
             return not weights.follows_title(box) and share < LARGEST_TOOL
-        case "form" | "tools" | "byline":
+        case "form" | "tools":
             return share < LARGEST_TOOL and (not within or weights.link_density(box) > 0.3)
+        case "byline":
+            return share < LARGEST_TOOL and (within is Within.ITEM or weights.prose_before(box) > SOME_PROSE)
         case "related":
             return (
                 share < LARGEST_EXTRA

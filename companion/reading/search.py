@@ -17,6 +17,7 @@ _TERM = re.compile(f"(?=([{_UNSPACED}]{{2}}))|([^\\W_{_UNSPACED}]+)")
 _MARKDOWN = re.compile(r"\\(?=\W)|~~|[`^|]|<br>|^#+ |^[->] ")
 _ENDING = re.compile(r"(?<=[a-z]{4})(ies|ing|ed|es|ly|s|y|e)$")
 MOST_TERMS = 16
+WINDOW = 8192
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +53,19 @@ class Search:
             return
         text, position = self._text, 0
         pattern = re.compile(" ?".join(map(re.escape, letters)))
-        while match := pattern.search(text, position):
-            start, position = match.span()
-            # Spacing may differ only between whole words: "java" is not in "Raj Avanti".
-            if match[0] != query and (_splits_word(text, start) or _splits_word(text, position)):
-                position = start + 1
-                continue
-            block = bisect_right(self._starts, start) - 1
-            yield Hit(block, start - self._starts[block])
+        # In windows, because one long regex search would keep the interpreter from every other call.
+        for edge in range(WINDOW, len(text) + WINDOW, WINDOW):
+            end = edge + 2 * len(letters)
+            may_match = letters in text[position:end].replace(" ", "")
+            while may_match and (match := pattern.search(text, position, end)) and match.start() < edge:
+                start, position = match.span()
+                # Spacing may differ only between whole words: "java" is not in "Raj Avanti".
+                if match[0] != query and (_splits_word(text, start) or _splits_word(text, position)):
+                    position = start + 1
+                    continue
+                block = bisect_right(self._starts, start) - 1
+                yield Hit(block, start - self._starts[block])
+            position = max(position, edge)
 
     def ranked(self, query: str, count: int) -> list[Hit]:
         """BM25 over blocks, with each word matched as the start of a word, less its English ending."""

@@ -32,7 +32,7 @@ class Weights:
     def _find_title(self) -> Box | None:
         titles = [box for box in self._page.boxes if box.kind == "h1" and box.end]
         within = [box for box in titles if self.main and self.main.first <= box.first < self.main.end]
-        candidates = within or titles
+        candidates = within or [box for box in titles if not self.main or box.first < self.main.first]
         # A site's name is a link to its home page.
         return next(
             (box for box in candidates if self.link_density(box) < 0.5),
@@ -51,6 +51,9 @@ class Weights:
     def is_a_note(self, box: Box) -> bool:
         """A few lines with hardly a link: a warning, or a job's key facts."""
         return self.link_density(box) < 0.2 and self.size(box) < 1000
+
+    def prose_in(self, box: Box) -> int:
+        return self._prose[box.end] - self._prose[box.first]
 
     def prose_before(self, box: Box) -> int:
         """Between the title and the box."""

@@ -1,5 +1,6 @@
 """The four tools: their arguments, what a model is told of them, and the work that each asks for."""
 
+import time
 from functools import partial
 from typing import Annotated, Any, ClassVar
 
@@ -44,14 +45,15 @@ class ReadPage(Arguments):
     tool = Tool.READ_PAGE
     title = "Read shared tabs"
     description = (
-        "Read shared browser tabs as Markdown. With no arguments, reads every shared tab in one call."
+        "Read the browser tabs that the person has shared, as Markdown. Start here, with no arguments: one call "
+        "reads every shared tab. Pass next_cursor as cursor for more, or a section from omitted for a part left out."
     )
 
     handle: Handle | None = Field(None, description="One tab. Omit for all.")
     view: View = Field(
         View.MAIN,
-        description="main: content without site furniture. full: all visible text. outline: headings with "
-        "section ids. selection: what the person highlighted. controls: links, buttons, fields. "
+        description="main: content, dialogs and chats, without menus. full: all visible text. outline: headings with "
+        "section ids. selection: what the person highlighted. controls: labels of links, buttons, fields. "
         "changes: what appeared since your last read.",
     )
     section: str | None = Field(None, max_length=64, description="An id from outline, omitted or a match.")
@@ -73,8 +75,11 @@ class ReadPage(Arguments):
         options = ReadOptions(
             view=self.view, section=self.section, links=self.links, wait_seconds=self.wait_seconds
         )
-        call = Call(self.tool, self.handle, view=self.view, wait_seconds=self.wait_seconds)
-        return call, partial(reads.read_pages, options=options, max_chars=self.max_chars)
+        waits = self.wait_seconds if self.view is View.CHANGES else 0
+        work = partial(
+            reads.read_pages, options=options, max_chars=self.max_chars, called_at=time.monotonic()
+        )
+        return Call(self.tool, self.handle, view=self.view, wait_seconds=waits), work
 
 
 class FindInPage(Arguments):

@@ -17,6 +17,7 @@ export const Hint = {
   CONTENT: 2048,
   CHAT: 4096,
   FLOATING: 8192,
+  AUTHOR: 16384,
 };
 
 /**

@@ -12,6 +12,7 @@ const SECRET_WORD =
 const NAMES_AN_ID = /^(v|jk|vjk|list|asin|sku)$|id$/i;
 const LEADS_TO_SECRET =
   /^(.*[-_])?(tokens?|reset|verify|verification|confirm(ation)?|activate|magic|invit(e|es|ation|ations)|unsubscribe|sessions?|auth|otp|secrets?|keys?|password|login|signin)([-_].*)?$/i;
+const WORDLIKE = /^\d*([a-z]+|[A-Z]+|[A-Z]{0,5}[a-z]{2,}([A-Z][a-z]{2,})*|[a-z]?[A-Z][a-z]+)?\d*$/;
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i;
 const EMAIL = /[^\s@/]@[^\s@/]+\.[a-z]{2}/i;
 
@@ -69,15 +70,9 @@ function looksSecret(text, shortest) {
     if (run.length < shortest) return false;
     const words = run.split(/[-_+~]/);
     if (words.some((word) => word.length >= 32 || (word.length >= 20 && /\d/.test(word)))) return true;
-    const jumbled = words.filter((word) => (word.match(/[a-z](?=\d)|\d(?=[a-z])/gi) ?? []).length >= 2 || isMixedCase(word));
-    return jumbled.join("-").length >= Math.min(shortest, run.length * 0.6);
+    const jumbled = words.filter((word) => !WORDLIKE.test(word));
+    return jumbled.join("-").length >= Math.min(shortest - 4, run.length * 0.45);
   });
-}
-
-/** @param {string} word */
-function isMixedCase(word) {
-  const switches = (word.match(/[a-z][A-Z]/g) ?? []).length;
-  return switches >= 2 && switches * 6 > word.length;
 }
 
 /** @param {string} text */

@@ -92,7 +92,11 @@ export function mirrorsOf(field) {
   if (!draft || field.readOnly) return [];
   const area = rectOf(field);
   const near = [field.parentElement, field.parentElement?.parentElement].flatMap((parent) => (parent ? someChildren(parent) : []));
-  return near.filter((other) => !other.contains(field) && showsIn({ ...area, clamp: null }, rectOf(other)) && squeezed(other.textContent).includes(draft.slice(0, 8)));
+  return near.filter((other) => {
+    if (other.contains(field) || !showsIn({ ...area, clamp: null }, rectOf(other))) return false;
+    const text = squeezed(other.textContent);
+    return text.includes(draft.slice(0, 8)) && text.length <= 2 * draft.length + 40;
+  });
 }
 
 /**

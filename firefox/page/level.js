@@ -8,6 +8,7 @@ export class Level {
   /** The nearest level that starts a new block, perhaps this one. @type {Level} */
   owner = this;
   kind = "box";
+  depth = 0;
   /** Its tag, class and id. They never leave the page. */
   names = "";
   /** The paint level of a pseudo-element that hides its text. @type {number | null} */
@@ -18,6 +19,8 @@ export class Level {
   number = 0;
   rows = 0;
   marks = 0;
+  /** The nearest level that added a mark. Text under one such level is one span. @type {Level | null} */
+  marker = null;
   /** @type {{url: string} | null} */
   link = null;
   /** @type {{next: number, step: number} | null} */
@@ -64,9 +67,11 @@ export class Level {
     this.display = display;
     this.sight = sight;
     if (!parent) return;
+    this.depth = parent.depth + 1;
     this.owner = parent.owner;
     this.veil = parent.veil;
     this.marks = parent.marks;
+    this.marker = parent.marker;
     this.link = parent.link;
     this.counter = parent.counter;
     this.inCode = parent.inCode;

@@ -37,7 +37,7 @@ const FAINTEST = 0.1;
 const SMALLEST_FONT = 5;
 // Square pixels for each character; less means that the text is squeezed or piled up.
 const SMALLEST_GLYPH = 9;
-const MOST_WORDS_MEASURED = 400;
+const LONGEST_MEASURED = 8000;
 /** @type {Layer[]} */
 const NONE = [];
 
@@ -251,9 +251,8 @@ export function readablePart(sight, node, text) {
   const { left, right, top, bottom } = sight.flow;
   // Glyph boxes often stick out of a tight line box by a few pixels.
   if (!touched && contains({ left: left - 2, right: right + 2, top: top - 5, bottom: bottom + 5 }, rect)) return text;
-  let measured = 0;
-  return text.replace(/[\u2e80-\ud7ff]|[^\s\u2e80-\ud7ff]{1,40}/gu, (word, start) => {
-    const shows = measured++ < MOST_WORDS_MEASURED && mostlyShows(sight, partRect(node, start, start + word.length), 0.4);
+  return text.slice(0, LONGEST_MEASURED).replace(/[\u2e80-\ud7ff]|[^\s\u2e80-\ud7ff]{1,40}/gu, (word, start) => {
+    const shows = mostlyShows(sight, partRect(node, start, start + word.length), 0.4);
     return shows ? word : " ".repeat(word.length);
   });
 }

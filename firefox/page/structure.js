@@ -25,6 +25,7 @@ export function describe(level, parent, role, withUrls) {
     level.marks |= Mark.LINK;
     level.link = { url: withUrls ? cleanUrl(URL.parse(attribute(element, "href") ?? "", element.baseURI)?.href ?? "") : "" };
   }
+  if (level.marks !== parent.marks || level.link !== parent.link) level.marker = level;
   if (tag === "code" && display === "block" && !level.inCode && css.whiteSpaceCollapse(style) === "preserve") level.kind = "pre";
   if (level.kind === "pre") level.inCode = true;
   if (level.kind !== "box") count(level);
@@ -32,6 +33,8 @@ export function describe(level, parent, role, withUrls) {
   if (level.kind !== "box" || (!level.inMath && breaksLine(level, parent))) {
     level.owner = level;
     level.inLine = false;
+    // A button that holds blocks is a card or a row of a list, and leads somewhere as a link does.
+    if (parent.marks & Mark.BUTTON) level.marks = (level.marks & ~Mark.BUTTON) | Mark.LINK;
   } else if (display !== "inline" && display !== "contents" && !display.startsWith("ruby")) {
     level.apart = true;
     level.inLine ||= display.startsWith("inline-");

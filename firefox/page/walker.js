@@ -23,6 +23,8 @@ import { Writer } from "./writer.js";
 const { ELEMENT_NODE: ELEMENT, TEXT_NODE: TEXT, CDATA_SECTION_NODE: CDATA } = Node;
 const MOST_ELEMENTS = 300_000;
 const MOST_CHARACTERS = 5_000_000;
+// Firefox stops drawing at about half this depth.
+const DEEPEST = 2000;
 const SMALLEST_FRAME = 16;
 const LARGE_DRAWING = 200 * 200;
 const EMOJI = /^(?=.*\P{ASCII})[\p{Extended_Pictographic}\p{Emoji_Component}]{1,12}$/u;
@@ -101,6 +103,7 @@ export class Walker {
   #enter(parent, element) {
     const tag = tagOf(element);
     this.#elements++;
+    if (parent.depth >= DEEPEST) return this.writer.note(parent, "limit", "2,000 levels of nesting");
     const style = styleOf(element);
     const display = css.display(style);
     const plain = !hasAttributes(element);
@@ -165,7 +168,9 @@ export class Walker {
     const { element, tag } = level;
     const assigned = tag === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : null;
     if (assigned?.length) return level.walkOnly(Array.from(assigned));
-    if (tag !== "details" || attribute(element, "open") !== null) return level.walkChildrenOf(shadowOf(element, tag) ?? element);
+    const shadow = shadowOf(element, tag);
+    if (shadow) this.#findMirrors(shadow);
+    if (tag !== "details" || attribute(element, "open") !== null) return level.walkChildrenOf(shadow ?? element);
     const summary = element.querySelector(":scope > summary");
     if (!summary && boxShows(level.sight)) this.writer.note(level, "collapsed");
     return level.walkOnly(summary ? [summary] : []);
@@ -233,9 +238,14 @@ export class Walker {
    */
   #walkDocument(level, page) {
     if (page.designMode === "on") return this.writer.note(level, "composer");
-    for (const field of page.querySelectorAll("textarea")) for (const mirror of mirrorsOf(field)) this.#mirrors.add(mirror);
+    this.#findMirrors(page);
     level.content = page;
     return level.walkOnly([page.documentElement]);
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  #findMirrors(root) {
+    for (const field of root.querySelectorAll("textarea")) for (const mirror of mirrorsOf(field)) this.#mirrors.add(mirror);
   }
 
   /** @param {Level} level */

@@ -28,6 +28,7 @@ export class Writer {
 
   #firstBox = 0;
   #noted = 0;
+  #lastLimit = "";
   /** @type {WireBox[]} */
   #boxes = [];
   /** @type {WireBlock[]} */
@@ -43,8 +44,8 @@ export class Writer {
   #spans = [];
   /** @type {Level | null} */
   #owner = null;
-  /** @type {Level["link"]} */
-  #link = null;
+  /** @type {Level | null} */
+  #marker = null;
   #continues = false;
 
   /** @param {boolean} keepsText False when only labels are wanted. */
@@ -76,7 +77,7 @@ export class Writer {
     if (level.collector && level.collector.text.length < 4 * LONGEST_LABEL) level.collector.text += (this.#length ? gap : " ") + text;
     const start = this.#length + gap.length;
     const end = start + codePoints(text);
-    if (marks) this.#mark(start, end, marks, level.link);
+    if (marks) this.#mark(start, end, marks, level);
     this.#text += gap + text;
     this.characters += end - start;
     this.weight += end - this.#length;
@@ -89,17 +90,17 @@ export class Writer {
    * @param {number} start
    * @param {number} end
    * @param {number} marks
-   * @param {Level["link"]} link
+   * @param {Level} level
    */
-  #mark(start, end, marks, link) {
+  #mark(start, end, marks, { link, marker }) {
     const last = this.#spans.at(-1);
-    if (last && last[1] === this.#length && last[2] === marks && link === this.#link) {
+    if (last && last[1] === this.#length && last[2] === marks && marker === this.#marker) {
       last[1] = end;
       return;
     }
     this.#spans.push([start, end, marks, link?.url ?? ""]);
     this.weight += OVERHEAD + (link?.url.length ?? 0);
-    this.#link = link;
+    this.#marker = marker;
     // A link around a whole card gives its address once.
     if (link) link.url = "";
   }
@@ -127,7 +128,8 @@ export class Writer {
    * @param {string} [name]
    */
   note(level, kind, name = "") {
-    if (this.#noted++ >= MOST_NOTES && kind !== "limit") return;
+    if (this.#noted++ >= MOST_NOTES && (kind !== "limit" || name === this.#lastLimit)) return;
+    if (kind === "limit") this.#lastLimit = name;
     this.#notes.push([this.boxOf(level.owner), kind, oneLine(name, LONGEST_LABEL)]);
   }
 

@@ -1,0 +1,29 @@
+import pytest
+
+from tests.harness.site import PAGES
+
+pytestmark = pytest.mark.every_browser
+
+
+@pytest.mark.parametrize("page", sorted((PAGES / "markdown").glob("*.html")), ids=lambda page: page.stem)
+def test_a_page_reads_as_its_expected_markdown(stage, page):
+    expected = page.with_suffix(".md").read_text(encoding="utf-8").removesuffix("\n")
+    assert stage.show(page.read_text(encoding="utf-8")).text() == expected
+
+
+def test_links_keep_their_labels_and_give_a_cards_address_once(stage, site):
+    stage.show('<p>Go!<a href="/a_(b)?id=7">see [1]</a></p><a href="/card"><h2>Title</h2><p>Teaser</p></a>')
+    assert stage.text() == "Go!see [1]\n\n## Title\n\nTeaser"
+    assert stage.text(links=True) == (
+        f"Go\\![see \\[1\\]]({site.url('/a_%28b%29?id=7')})\n\n## [Title]({site.url('/card')})\n\nTeaser"
+    )
+
+
+def test_a_word_under_ruby_is_found_with_its_sentence_and_by_its_reading(stage):
+    stage.show("<p><ruby>大<rt>おお</rt>阪<rt>さか</rt></ruby>に住む</p>")
+    assert [stage.find(query)["total"] for query in ("大阪", "大阪に住む", "おおさか")] == [1, 1, 1]
+
+
+def test_a_dark_page_keeps_its_text_and_hides_what_matches_its_background(stage):
+    stage.show("<style>html { color-scheme: dark }</style><p>Shown</p><p style='color:#161619'>unseen</p>")
+    assert stage.text() == "Shown"
