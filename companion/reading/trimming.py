@@ -1,12 +1,11 @@
-"""What can go from inside the content: teasers after the text, the trappings of each post, and repeats."""
+"""What can go from inside the content: teasers after the text, and the trappings of each post."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from companion.reading.blocks import Hint, Mark
 from companion.reading.furniture import AN_ARTICLE
 from companion.reading.page import Block, Box, Page
-from companion.reading.weights import PARAGRAPH, Weights
+from companion.reading.weights import Weights
 
 Stretch = tuple[int, int]
 
@@ -24,8 +23,8 @@ def trimmings(page: Page, weights: Weights, kept: bytearray) -> list[Stretch]:
     cards = [box for box in boxes if box.hints & Hint.AUTHOR and _is_author_card(box, weights)]
     if len(cards) >= FEWEST_POSTS:
         stretches += [(box.first + AUTHOR_BLOCKS, box.end) for box in cards]
-    blocks = [block for block in page.blocks if kept[block.index] and not block.box.pre and not block.box.row]
-    return stretches + [(block.index, block.index + 1) for block in _repeats(blocks)]
+    blocks = [block for block in page.blocks if block.spans and kept[block.index] and not block.box.row]
+    return stretches + [(block.index, block.index + 1) for block in _repeated_buttons(blocks)]
 
 
 def _is_teasers(page: Page, box: Box, weights: Weights) -> bool:
@@ -55,19 +54,13 @@ def _is_author_card(box: Box, weights: Weights) -> bool:
     )
 
 
-def _repeats(blocks: list[Block]) -> Iterator[Block]:
-    """A paragraph that has been said already, and a button that every item has."""
-    counts = Counter(block.text for block in blocks)
-    said = set()
-    for block in blocks:
-        text = block.text
-        if counts[text] == 1:
-            continue
-        if len(text) >= PARAGRAPH:
-            if text in said and not block.continues and not block.box.nesting:
-                yield block
-            said.add(text)
-        elif block.spans and not block.box.heading:
-            pressed = sum(end - start + 1 for start, end, marks, _ in block.spans if marks & Mark.BUTTON)
-            if pressed > len(text):
-                yield block
+def _repeated_buttons(blocks: list[Block]) -> list[Block]:
+    """Such as the "Reply" under every post."""
+    buttons = [
+        block
+        for block in blocks
+        if sum(end - start + 1 for start, end, marks, _ in block.spans if marks & Mark.BUTTON)
+        > len(block.text)
+    ]
+    counts = Counter(block.text for block in buttons)
+    return [block for block in buttons if counts[block.text] > 1 and not block.box.heading]

@@ -160,10 +160,11 @@ function confine(sight, tag) {
   const contained = contain !== "none" && /paint|strict|content/.test(contain);
   // The viewport takes over the overflow of the root, or else of the body.
   const handedOver = tag === "html" || (tag === "body" && css.overflow(styleOf(element.ownerDocument.documentElement)) === "visible");
-  if (skipping === "auto" && !element.firstElementChild?.checkVisibility({ contentVisibilityAuto: true })) {
+  if (skipping === "auto" && isDeferred(element)) {
     // Until it nears the viewport, such a box has a stand-in height.
     const rect = rectOf(element);
-    const open = showsIn(sight.flow, { ...rect, top: rect.top - 8, bottom: rect.top + 8 }) && parseFloat(style.maxHeight) !== 0;
+    const shut = [style.maxHeight, /** @type {HTMLElement} */ (element).style?.height].some((height) => parseFloat(height) === 0);
+    const open = !shut && showsIn(sight.flow, { ...rect, top: rect.top - 8, bottom: rect.top + 8 });
     sight.flow = open ? { ...intersect(sight.flow, rect), bottom: Infinity } : NOWHERE;
     sight.deferred = true;
   } else if (!handedOver && (contained || skipping === "auto" || css.overflow(style) !== "visible")) {
@@ -180,6 +181,14 @@ function confine(sight, tag) {
   if (transform.startsWith("matrix3d") && Number(transform.split(",")[10]) < 0) sight.turned = !sight.turned;
   if (/^[xy] /.test(rotate) && Math.cos((parseFloat(rotate.slice(2)) * Math.PI) / 180) < 0) sight.turned = !sight.turned;
   return !(sight.turned && style.backfaceVisibility === "hidden");
+}
+
+/** @param {Element} element One with `content-visibility: auto`. */
+function isDeferred(element) {
+  const child = element.firstElementChild;
+  if (child?.checkVisibility()) return !child.checkVisibility({ contentVisibilityAuto: true });
+  const rect = rectOf(element);
+  return rect.top > innerHeight || rect.bottom < 0;
 }
 
 /**
@@ -236,8 +245,11 @@ export function readablePart(sight, node, text) {
   let rect = textRect(node);
   if (sight.deferred && rect.right === rect.left) {
     // Asking for an element's box makes the browser lay out skipped content; asking for a range's does not.
-    rectOf(sight.element);
+    const box = rectOf(sight.element);
     rect = textRect(node);
+    // Text directly in the skipped box is never laid out, so only its style can be judged.
+    const unmeasurable = rect.right === rect.left && css.contentVisibility(sight.style) === "auto";
+    if (unmeasurable) return ink === "clear" && sight.style.textIndent === "0px" && showsIn(sight.flow, { ...box, bottom: Infinity }) ? text : "";
   }
   const width = (rect.right - rect.left) * sight.scale;
   const height = (rect.bottom - rect.top) * sight.scale;

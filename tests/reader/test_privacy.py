@@ -13,7 +13,8 @@ VISIBLE = (PAGES / "visible.html").read_text(encoding="utf-8")
 # Puts the whole page inside a closed shadow root, or a frame, and resolves once every frame has loaded.
 MOVE = """
 const [html, place] = arguments;
-const loaded = (frames) => Promise.all([...frames].map((each) => new Promise((done) => each.addEventListener("load", done))));
+const load = (frame) => new Promise((done) => frame.addEventListener("load", done));
+const loaded = (frames) => Promise.all([...frames].map(load));
 document.body.replaceChildren();
 if (place === "frame") {
   const frame = Object.assign(document.createElement("iframe"), { srcdoc: html, width: 900, height: 500 });

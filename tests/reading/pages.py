@@ -1,11 +1,12 @@
 """Captures written by hand, and a stand-in for the page script that serves them in parts."""
 
 import asyncio
+from typing import get_args
 
 from hypothesis import strategies as st
 
 from companion.access.document import Document, ReadOptions
-from companion.reading.blocks import CapturePart, View
+from companion.reading.blocks import CapturePart, Kind, View
 from companion.reading.markdown import Markdown
 from companion.reading.page import Page
 
@@ -92,9 +93,7 @@ def find(query, *children, max_results=10):
     return asyncio.run(Document(Script(*children)).find(query, max_results))
 
 
-_kinds = st.sampled_from(
-    "box p h1 h2 list item numbered quote pre table row cell head main nav aside dialog".split()
-)
+_kinds = st.sampled_from(get_args(Kind))
 _texts = st.text("ab #>|-`*1.\né́👩‍", min_size=1, max_size=30).filter(str.strip) | st.just(PROSE)
 trees = st.recursive(
     _texts,
