@@ -31,7 +31,7 @@ def test_no_token_title_url_query_or_text_is_in_any_file_or_log(tmp_path, site):
 
         person.share(site.put("/MARKpath", PAGE))
         handle = handle_of(client)
-        for view in ("main", "full", "outline", "controls", "changes"):
+        for view in ("changes", "main", "full", "outline", "controls"):
             assert "MARK" in client.read(handle, view=view, links=True)["text"]
         assert client.call("find_in_page", query="MARKtext")["total"] == 1
         with pytest.raises(Refused):

@@ -10,7 +10,7 @@ import httpx2
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
-from mcp.client.oauth import BrowserAuth
+from mcp.client.oauth import BrowserAuth, ServerSettings
 from mcp.client.streamable_http import streamable_http_client
 
 
@@ -41,10 +41,13 @@ class McpClient:
         async def open_url(url):
             self.sign_in_urls.put(url)
 
+        fixed = redirect_uri and {
+            url: ServerSettings(redirect_uri=redirect_uri, allow_fixed_redirect_uri=True)
+        }
         self.auth = BrowserAuth(
             name,
             open_url=open_url,
-            redirect_uri=redirect_uri,
+            server_settings=fixed,
             http_client_factory=lambda: httpx2.AsyncClient(**http),
         )
 

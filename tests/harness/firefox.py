@@ -9,7 +9,6 @@ import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from marionette_driver.addons import Addons
 from marionette_driver.errors import MarionetteException
 from marionette_driver.marionette import Marionette
 
@@ -94,17 +93,26 @@ class Firefox:
             self.process = subprocess.Popen(
                 [find_firefox(), *flags, "--profile", self.profile], stdout=log, stderr=log
             )
+        try:
+            self._attach(port_file)
+        except BaseException:
+            self.process.kill()
+            raise
+        return self
+
+    def _attach(self, port_file):
         port = until(lambda: port_file.exists() and port_file.read_text().strip(), "Firefox to start", 90)
         self.marionette = Marionette("127.0.0.1", port=int(port))
         self.marionette.start_session({"acceptInsecureCerts": False})
         self.marionette.timeout.script = 120
         self._home = self.marionette.current_window_handle
+        self.marionette.navigate("data:,Home")  # The options page would take over a blank tab.
         if self.extension:
             self.load_extension()
-        return self
 
     def install(self, folder):
-        Addons(self.marionette).install(str(folder), temp=True)
+        addon = {"path": str(folder), "temporary": True, "allowPrivateBrowsing": True}
+        self.marionette._send_message("Addon:Install", addon)  # The driver's own method lacks the last.
 
     def load_extension(self):
         """Loading it again restarts it, and keeps its storage."""

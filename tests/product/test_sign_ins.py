@@ -1,12 +1,11 @@
 """Approving a sign-in in the popup."""
 
-import re
-
 import httpx
 import pytest
 
 from tests.harness.client import McpClient
 from tests.harness.waiting import free_ports
+from tests.oauth.flow import Flow, code_on
 
 
 def sign_in_elsewhere(person, name, **options):
@@ -18,28 +17,17 @@ def sign_in_elsewhere(person, name, **options):
     return connecting, browser, browser.get(client.sign_in_urls.get(timeout=30))
 
 
-def code_on(page):
-    return re.search(r'id="sign-in-code"[^>]*>([^<]+)', page.text)[1]
-
-
 @pytest.mark.parametrize("stranger_first", [True, False])
 def test_of_two_sign_ins_that_look_alike_only_the_persons_own_is_approved(person, stranger_first):
     (port,) = free_ports(1)
     callback = f"http://127.0.0.1:{port}/callback"
-    stranger = httpx.Client(base_url=person.companion.origin, follow_redirects=True)
+    stranger = Flow(httpx.Client(base_url=person.companion.origin), None, callback).register(
+        client_name="ChatGPT"
+    )
 
-    def stranger_signs_in():
-        registered = stranger.post(
-            "/register", json={"client_name": "ChatGPT", "redirect_uris": [callback]}
-        ).json()
-        query = {"response_type": "code", "client_id": registered["client_id"], "redirect_uri": callback}
-        return stranger.get(
-            "/authorize", params=query | {"code_challenge": "c" * 43, "code_challenge_method": "S256"}
-        )
-
-    theirs = stranger_signs_in() if stranger_first else None
+    theirs = stranger.wait() if stranger_first else None
     client, connecting, tab = person.begin_sign_in("ChatGPT", redirect_uri=callback)
-    theirs = theirs or stranger_signs_in()
+    theirs = theirs or stranger.wait()
     with person.browser.popup() as popup:
         popup.wait_for(tab.text("#sign-in-code"))
         assert code_on(theirs) not in popup.text()
@@ -47,7 +35,7 @@ def test_of_two_sign_ins_that_look_alike_only_the_persons_own_is_approved(person
 
     connecting.result(30)
     assert client.call("bridge_status")["connected"]
-    assert code_on(stranger.get(theirs.url, follow_redirects=False)) == code_on(theirs), "Theirs still waits"
+    assert code_on(stranger.http.get(theirs.url)) == code_on(theirs), "Theirs still waits"
 
     person.browser.open(str(theirs.url))
     with person.browser.popup() as popup:
