@@ -57,7 +57,7 @@ Kind = Literal[
     "dialog", "log", "frame",
 ]  # fmt: skip
 NoteKind = Literal[
-    "other_site_frame", "navigated_frame", "collapsed", "clipped", "canvas", "embedded", "not_yet_shown", "limit",
+    "other_site_frame", "navigated_frame", "collapsed", "clipped", "covered", "canvas", "embedded", "not_yet_shown", "limit",
     "composer",
 ]  # fmt: skip
 ControlKind = Literal["link", "button", "field", "password", "checkbox", "radio", "select", "file", "slider"]

@@ -94,7 +94,7 @@ class _Passages:
         self._sections = sections
         self._query_length = query_length
         self._grids: dict[Box, Grid] = {}
-        # The stretches of each block's folded text that some passage already shows.
+        # The stretches of each block's folded text that are already the middle of a passage.
         self._shown: dict[int, list[tuple[int, float]]] = {}
 
     def shows(self, hit: Hit) -> bool:
@@ -142,8 +142,6 @@ class _Passages:
                 other.text, *((0, NEIGHBOUR) if step > 0 else (length - NEIGHBOUR, length))
             )
             found.append(_excerpt(other, start, end))
-            if end - start == length:
-                self._shown.setdefault(index, []).append((0, float("inf")))
             # What shares the match's own item, such as a sender's name, comes on top of the neighbours.
             size += 0 if same_unit and _unit(page, other) is _unit(page, block) else length
             if step < 0 and other.box.heading and not same_unit:

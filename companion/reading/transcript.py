@@ -70,7 +70,7 @@ class Transcriber:
         if self._main_only:
             content = Content(page)
             blocks = [block for block in blocks if content.kept[block.index]]
-            if not first and not page.complete and sum(len(block.text) for block in blocks) < ENOUGH_MAIN:
+            if not first and not page.complete and sum(len(block.text) + 3 for block in blocks) < ENOUGH_MAIN:
                 return
             regions = [
                 region for region in content.left_out() if region.box.end > first and region.box.first < end

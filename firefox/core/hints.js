@@ -4,7 +4,10 @@ import { Hint } from "./blocks.js";
 
 /** @type {[number, string][]} */
 const VOCABULARY = [
-  [Hint.NAVIGATION, "nav navbar navigation menu menus megamenu mega submenu subnav flyout breadcrumb breadcrumbs pagination pager toc skip"],
+  [
+    Hint.NAVIGATION,
+    "nav navbar navigation menu menus megamenu mega submenu subnav flyout breadcrumb breadcrumbs pagination pager toc skip",
+  ],
   [Hint.HEADER, "header masthead topbar"],
   [Hint.FOOTER, "footer foot copyright colophon legal disclaimer"],
   [Hint.SIDEBAR, "sidebar aside rail"],
@@ -12,7 +15,10 @@ const VOCABULARY = [
   [Hint.CONSENT, "cookie cookies consent gdpr"],
   [Hint.COMMENTS, "comments respond reviews review"],
   [Hint.RELATED, "related recommended recommendations similar upsell crosssell"],
-  [Hint.TOOLS, "share sharing social toolbar actions filter filters facet facets refinements sort login cart feedback buttons tags"],
+  [
+    Hint.TOOLS,
+    "share sharing social toolbar actions filter filters facet facets refinements sort login cart feedback buttons tags",
+  ],
   [Hint.BYLINE, "signature bio"],
   [Hint.AUTHOR, "author profile postprofile userinfo"],
   [Hint.POPUP, "modal popup drawer dropdown tooltip popover offcanvas"],

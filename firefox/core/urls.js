@@ -55,7 +55,10 @@ function isHarmless(parameter) {
 
 /** @param {string} name */
 function namesSecret(name) {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z]+/);
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z]+/);
   return SECRET_PART.test(name) || words.some((word) => SECRET_WORD.test(word));
 }
 

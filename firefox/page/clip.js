@@ -29,7 +29,12 @@ export const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0, clamp: null };
  * @param {Rect} inner
  */
 export function contains(outer, inner) {
-  return inner.left >= outer.left - 1 && inner.right <= outer.right + 1 && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
+  return (
+    inner.left >= outer.left - 1 &&
+    inner.right <= outer.right + 1 &&
+    inner.top >= outer.top - 1 &&
+    inner.bottom <= outer.bottom + 1
+  );
 }
 
 /**
@@ -81,7 +86,9 @@ export function viewportClips(page) {
   const fixed = { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight, clamp: null };
   const scroller = page.scrollingElement ?? root;
   const locked = /hidden|clip/.test(rootStyle.overflowX === "visible" ? bodyStyle.overflowX : rootStyle.overflowX);
-  const [before, after] = locked ? [0, 0] : slack(view.scrollX, scroller.scrollWidth - scroller.clientWidth, startsAtRight(bodyStyle));
+  const [before, after] = locked
+    ? [0, 0]
+    : slack(view.scrollX, scroller.scrollWidth - scroller.clientWidth, startsAtRight(bodyStyle));
   const flow = { left: -before, right: fixed.right + after, top: -view.scrollY, bottom: Infinity, clamp: null };
   const body = rectOf(page.body ?? root);
   return { flow, fixed, absolute: intersect(flow, { ...flow, left: body.left - PARKED, right: body.right + PARKED }) };
@@ -135,7 +142,9 @@ function isClamp(element, style, rect) {
   if (height < parseFloat(css.fontSize(style)) * 0.8) return false;
   if (style.webkitLineClamp !== "none" || style.maxHeight !== "none" || height > innerHeight * 0.8) return true;
   const neighbours = [element.nextElementSibling, element.lastElementChild, element.parentElement?.nextElementSibling];
-  return neighbours.some((near) => near && near.childElementCount < 4 && (near.matches(TOGGLE) || near.firstElementChild?.matches(TOGGLE)));
+  return neighbours.some(
+    (near) => near && near.childElementCount < 4 && (near.matches(TOGGLE) || near.firstElementChild?.matches(TOGGLE)),
+  );
 }
 
 /**

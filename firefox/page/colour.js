@@ -29,7 +29,9 @@ function parse(text) {
     return [red, green, blue, alpha];
   }
   // Wide-gamut colours keep their own notation in computed styles; a canvas converts them.
-  const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
+  const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })
+  );
   canvas.fillStyle = "transparent";
   canvas.fillStyle = text;
   canvas.fillRect(0, 0, 1, 1);

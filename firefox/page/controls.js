@@ -3,8 +3,9 @@
 import { oneLine } from "../core/text.js";
 import { standsOut } from "./colour.js";
 import { attribute, css, styleOf } from "./dom.js";
+import { inkIn } from "./legibility.js";
 import { inkOf } from "./paint.js";
-import { boxShows, inkIn } from "./sight.js";
+import { boxShows } from "./sight.js";
 import { LONGEST_LABEL } from "./writer.js";
 
 /** @import { Control } from "../core/blocks.js" */
@@ -25,7 +26,9 @@ export class Controls {
    */
   add(level, kind, own) {
     const url = kind === "link" ? (level.link?.url ?? "") : "";
-    this.found.push({ kind, element: level.element, own, url, shows: boxShows(level.sight) });
+    // Without a visible label, a link needs a picture: the box of hidden text is not a link that anyone sees.
+    const shows = boxShows(level.sight) && (kind !== "link" || level.element.querySelector("img, svg, i:empty") !== null);
+    this.found.push({ kind, element: level.element, own, url, shows });
   }
 
   /**
@@ -34,19 +37,24 @@ export class Controls {
    * @param {string} kind
    */
   addUndrawn(element, kind) {
-    if (kind === "checkbox" || kind === "radio") this.found.push({ kind, element, own: { text: "" }, url: "", shows: false });
+    if (kind === "checkbox" || kind === "radio")
+      this.found.push({ kind, element, own: { text: "" }, url: "", shows: false });
   }
 
   /** @param {Level} level */
   watchLabel(level) {
     const { element, tag } = level;
-    if (tag === "label" || (!level.collector && element.childElementCount === 0 && attribute(element, "id"))) this.#labels.set(element, level.collect());
+    if (tag === "label" || (!level.collector && element.childElementCount === 0 && attribute(element, "id")))
+      this.#labels.set(element, level.collect());
   }
 
   /** @returns {Control[]} */
   list() {
     return this.found.flatMap(({ kind, element, own, url, shows }) => {
-      const label = oneLine(kind === "link" || kind === "button" ? own.text : this.#labelOf(element) || own.text, LONGEST_LABEL);
+      const label = oneLine(
+        kind === "link" || kind === "button" ? own.text : this.#labelOf(element) || own.text,
+        LONGEST_LABEL,
+      );
       const counts = shows || (label !== "" && (own.text !== "" || kind === "checkbox" || kind === "radio"));
       return counts ? [/** @type {Control} */ ([kind, label, url])] : [];
     });
@@ -56,8 +64,11 @@ export class Controls {
   #labelOf(element) {
     const root = /** @type {Document} */ (element.getRootNode());
     const named = (attribute(element, "aria-labelledby") ?? "").split(" ").map((id) => root.getElementById(id));
-    const labels = [...this.#labelsByControl().get(element) ?? [], ...named];
-    return [...new Set(labels)].map((label) => (label && this.#labels.get(label)?.text) ?? "").join(" ").trim();
+    const labels = [...(this.#labelsByControl().get(element) ?? []), ...named];
+    return [...new Set(labels)]
+      .map((label) => (label && this.#labels.get(label)?.text) ?? "")
+      .join(" ")
+      .trim();
   }
 
   /** @type {Map<Element | null, Element[]> | undefined} */
@@ -65,7 +76,10 @@ export class Controls {
 
   // `field.labels` searches the whole document for each field.
   #labelsByControl() {
-    return (this.#byControl ??= Map.groupBy(this.#labels.keys(), (label) => /** @type {HTMLLabelElement} */ (label).control ?? null));
+    return (this.#byControl ??= Map.groupBy(
+      this.#labels.keys(),
+      (label) => /** @type {HTMLLabelElement} */ (label).control ?? null,
+    ));
   }
 }
 
@@ -81,5 +95,7 @@ export function captionOf(level, kind) {
   if (kind === "button") return field.type === "image" ? "" : (attribute(field, "value") ?? "");
   if (!field.matches(":placeholder-shown")) return "";
   const style = styleOf(field, "::placeholder");
-  return standsOut(inkOf(style, false), sight.opacity * Number(css.opacity(style)), sight.backdrop.colours) ? field.placeholder : "";
+  return standsOut(inkOf(style, false), sight.opacity * Number(css.opacity(style)), sight.backdrop.colours)
+    ? field.placeholder
+    : "";
 }

@@ -45,9 +45,30 @@ export const attribute = unbind(Element.prototype.getAttribute);
 export const styleOf = window.getComputedStyle.bind(window);
 
 const PROPERTIES = /** @type {const} */ ([
-  "backgroundColor", "backgroundImage", "clipPath", "contain", "content", "contentVisibility", "display", "filter",
-  "float", "fontSize", "maskImage", "mixBlendMode", "opacity", "overflow", "position", "rotate", "textDecorationLine", "transform",
-  "verticalAlign", "visibility", "webkitTextFillColor", "webkitTextSecurity", "webkitUserModify", "whiteSpaceCollapse",
+  "backgroundColor",
+  "backgroundImage",
+  "clipPath",
+  "contain",
+  "content",
+  "contentVisibility",
+  "display",
+  "filter",
+  "float",
+  "fontSize",
+  "maskImage",
+  "mixBlendMode",
+  "opacity",
+  "overflow",
+  "position",
+  "rotate",
+  "textDecorationLine",
+  "transform",
+  "verticalAlign",
+  "visibility",
+  "webkitTextFillColor",
+  "webkitTextSecurity",
+  "webkitUserModify",
+  "whiteSpaceCollapse",
 ]);
 const sampleStyle = styleOf(document.documentElement);
 export const css = /** @type {Record<typeof PROPERTIES[number], (style: CSSStyleDeclaration) => string>} */ (
@@ -83,12 +104,15 @@ export function partRect(text, start, end) {
 }
 
 // Other elements can only have the browser's own shadow roots, which Firefox 140 would hand over too.
-const SHADOW_HOSTS = new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
 /** @type {(element: Element) => ShadowRoot | null} */
 const anyShadowRoot =
   "openOrClosedShadowRoot" in document.documentElement
     ? getter(document.documentElement, "openOrClosedShadowRoot")
-    : (element) => ("attachInternals" in element ? /** @type {any} */ (globalThis).chrome.dom.openOrClosedShadowRoot(element) : null);
+    : (element) =>
+        "attachInternals" in element ? /** @type {any} */ (globalThis).chrome.dom.openOrClosedShadowRoot(element) : null;
 
 /**
  * @param {Element} element

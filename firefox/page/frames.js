@@ -46,7 +46,10 @@ export class FramePins {
       for (const frame of next.querySelectorAll(FRAMES)) {
         const page = documentIn(frame);
         if (this.#pins.has(frame) || (this.search && page && this.#isNewer(page))) continue;
-        const loading = page?.URL === "about:blank" ? (addressOf(frame)?.href ?? (frame.hasAttribute("srcdoc") ? "about:srcdoc" : "")) : "";
+        const loading =
+          page?.URL === "about:blank"
+            ? (addressOf(frame)?.href ?? (frame.hasAttribute("srcdoc") ? "about:srcdoc" : ""))
+            : "";
         this.#pins.set(frame, page && { root: page.documentElement, href: page.URL, awaited: loading });
         if (page) roots.push(page);
       }
@@ -90,7 +93,10 @@ export class FramePins {
     if (this.follow) return true;
     const pin = this.#pins.get(frame);
     // What the shared page writes into a new blank frame is its own content; a new frame that loads an address is not.
-    const arrives = pin === undefined ? page.URL.startsWith("about:") || page.URL === frame.ownerDocument.URL && !addressOf(frame) : pin?.awaited === page.URL;
+    const arrives =
+      pin === undefined
+        ? page.URL.startsWith("about:") || (page.URL === frame.ownerDocument.URL && !addressOf(frame))
+        : pin?.awaited === page.URL;
     if (arrives) this.#pins.set(frame, { root: page.documentElement, href: page.URL, awaited: "" });
     else if (!pin || pin.root !== page.documentElement || pin.href !== page.URL) this.#pins.set(frame, null);
     return this.#pins.get(frame) !== null;

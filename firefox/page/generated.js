@@ -39,9 +39,16 @@ export class Generated {
     for (const pseudo of ["::after", "::before"]) {
       const style = styleOf(element, pseudo);
       if (css.content(style) === "none" || css.display(style) === "none" || css.position(style) !== "absolute") continue;
-      const whole = parseFloat(style.width) >= element.clientWidth - 1 && parseFloat(style.height) >= element.clientHeight - 1;
-      const inPlace = style.left === "0px" && style.top === "0px" && css.transform(style) === "none" && style.scale === "none" && style.translate === "none";
-      if (whole && inPlace && levelOf(style) >= 0 && isOpaque(element, style)) return levelOf(style) + (pseudo === "::after" ? 0.1 : -0.1);
+      const whole =
+        parseFloat(style.width) >= element.clientWidth - 1 && parseFloat(style.height) >= element.clientHeight - 1;
+      const inPlace =
+        style.left === "0px" &&
+        style.top === "0px" &&
+        css.transform(style) === "none" &&
+        style.scale === "none" &&
+        style.translate === "none";
+      if (whole && inPlace && levelOf(style) >= 0 && isOpaque(element, style))
+        return levelOf(style) + (pseudo === "::after" ? 0.1 : -0.1);
     }
     this.#unveiled.add(names);
     return null;
@@ -53,7 +60,11 @@ export class Generated {
     const style = styleOf(element, "::first-line");
     const restyled = style.color !== sight.style.color || css.fontSize(style) !== css.fontSize(sight.style);
     if (!restyled) this.#evenlyInked.add(names);
-    return restyled && (parseFloat(css.fontSize(style)) < SMALLEST_FONT || !standsOut(inkOf(style, false), sight.opacity, sight.backdrop.colours));
+    return (
+      restyled &&
+      (parseFloat(css.fontSize(style)) < SMALLEST_FONT ||
+        !standsOut(inkOf(style, false), sight.opacity, sight.backdrop.colours))
+    );
   }
 }
 
@@ -65,13 +76,19 @@ export class Generated {
 export function generatedText(sight, pseudo) {
   const style = styleOf(sight.element, pseudo);
   const text = contentOf(sight.element, style);
-  const inFlow = css.position(style) === "static" && css.transform(style) === "none" && style.scale === "none" && style.textIndent === "0px";
+  const inFlow =
+    css.position(style) === "static" &&
+    css.transform(style) === "none" &&
+    style.scale === "none" &&
+    style.textIndent === "0px";
   const whole = css.overflow(style) === "visible" && css.clipPath(style) === "none" && !style.margin.includes("-");
   if (!text || !inFlow || !whole || css.display(style) === "none" || css.visibility(style) !== "visible") return "";
-  if (parseFloat(css.fontSize(style)) < SMALLEST_FONT || /icon|awesome|symbols/i.test(style.fontFamily) || !boxShows(sight)) return "";
+  if (parseFloat(css.fontSize(style)) < SMALLEST_FONT || /icon|awesome|symbols/i.test(style.fontFamily) || !boxShows(sight))
+    return "";
   const grounds = backdropOf(null, style, sight.backdrop).colours;
   if (!standsOut(inkOf(style, false), sight.opacity * opacityOf(style), grounds)) return "";
-  const spaced = css.display(style) !== "inline" || parseFloat(pseudo === "::before" ? style.marginRight : style.marginLeft) > 2;
+  const spaced =
+    css.display(style) !== "inline" || parseFloat(pseudo === "::before" ? style.marginRight : style.marginLeft) > 2;
   return spaced ? ` ${text} ` : text;
 }
 
@@ -86,7 +103,9 @@ function contentOf(element, style) {
   for (const [token, quoted, name] of content.slice(0, 2000).matchAll(STRING_OR_ATTRIBUTE)) {
     // What follows a slash is for screen readers only.
     if (token === "/") break;
-    text += name ? (attribute(element, name) ?? "").slice(0, 2000) : (quoted ?? "").replace(/\\([\da-f]{1,6} ?|.)/g, (_, escaped) => (/^["\\]/.test(escaped) ? escaped : " "));
+    text += name
+      ? (attribute(element, name) ?? "").slice(0, 2000)
+      : (quoted ?? "").replace(/\\([\da-f]{1,6} ?|.)/g, (_, escaped) => (/^["\\]/.test(escaped) ? escaped : " "));
   }
   return MEANINGFUL.test(text) ? text : "";
 }

@@ -7,28 +7,59 @@ import { attribute, css, rectOf, someChildren } from "./dom.js";
 /** @param {string} names */
 const set = (names) => new Set(names.split(" "));
 /** @param {Record<string, string>} table Each kind with the names that mean it. */
-const lookup = (table) => new Map(Object.entries(table).flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind])));
+const lookup = (table) =>
+  new Map(Object.entries(table).flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind])));
 
 const SAME_NAME = "p h1 h2 h3 h4 h5 h6 pre table main article nav aside header footer form dialog".split(" ");
 const KIND_OF_TAG = lookup({
   ...Object.fromEntries(SAME_NAME.map((tag) => [tag, tag])),
-  list: "ul ol menu", item: "li", quote: "blockquote", row: "tr", cell: "td", head: "th", frame: "iframe frame object",
+  list: "ul ol menu",
+  item: "li",
+  quote: "blockquote",
+  row: "tr",
+  cell: "td",
+  head: "th",
+  frame: "iframe frame object",
 });
 const KIND_OF_ROLE = lookup({
-  main: "main", article: "article", nav: "navigation menubar", aside: "complementary", header: "banner", footer: "contentinfo",
-  form: "search form", dialog: "dialog alertdialog", log: "log", list: "list", item: "listitem",
-  table: "table grid treegrid", row: "row", cell: "cell gridcell rowheader", head: "columnheader",
+  main: "main",
+  article: "article",
+  nav: "navigation menubar",
+  aside: "complementary",
+  header: "banner",
+  footer: "contentinfo",
+  form: "search form",
+  dialog: "dialog alertdialog",
+  log: "log",
+  list: "list",
+  item: "listitem",
+  table: "table grid treegrid",
+  row: "row",
+  cell: "cell gridcell rowheader",
+  head: "columnheader",
 });
 const MARK_OF_TAG = new Map([
-  ["code", Mark.CODE], ["kbd", Mark.CODE], ["samp", Mark.CODE], ["sup", Mark.RAISED], ["sub", Mark.LOWERED], ["button", Mark.BUTTON],
+  ["code", Mark.CODE],
+  ["kbd", Mark.CODE],
+  ["samp", Mark.CODE],
+  ["sup", Mark.RAISED],
+  ["sub", Mark.LOWERED],
+  ["button", Mark.BUTTON],
 ]);
 const FIELD_OF_ROLE = lookup({ field: "textbox searchbox spinbutton", select: "combobox", slider: "slider" });
 const FIELD_OF_TYPE = lookup({
-  button: "submit reset button image", password: "password", checkbox: "checkbox", radio: "radio", file: "file", slider: "range",
+  button: "submit reset button image",
+  password: "password",
+  checkbox: "checkbox",
+  radio: "radio",
+  file: "file",
+  slider: "range",
 });
 const CONTROL_OF_ROLE = lookup({ button: "button tab menuitem", link: "link", checkbox: "checkbox switch", radio: "radio" });
 // These editors keep the caret in a hidden textarea and draw the draft as ordinary text.
 const CODE_EDITOR = /(^|\s)(CodeMirror|monaco-editor|ace_editor)(\s|$)/;
+const TYPED_INTO = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])";
+const MOST_FIELDS = 100;
 const HAS_EDIT_CONTEXT = "editContext" in HTMLElement.prototype;
 
 /** Their children are source, fallback or a value, not text on the page. */
@@ -76,26 +107,36 @@ export function fieldOf(element, tag, role, names, style) {
   if (tag === "textarea") return "field";
   if (tag === "select") return "select";
   const editable = attribute(element, "contenteditable");
-  if ((editable !== null && editable.toLowerCase() !== "false") || css.webkitUserModify(style).startsWith("read-write")) return "field";
+  if ((editable !== null && editable.toLowerCase() !== "false") || css.webkitUserModify(style).startsWith("read-write"))
+    return "field";
   if (CODE_EDITOR.test(names) && !element.querySelector("textarea[readonly]")) return "field";
   if (HAS_EDIT_CONTEXT && /** @type {{editContext?: object}} */ (element).editContext) return "field";
   return (role && FIELD_OF_ROLE.get(role)) || null;
 }
 
+/** @param {Document | ShadowRoot} root */
+export function mirrorsIn(root) {
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(TYPED_INTO));
+  return Array.from({ length: Math.min(fields.length, MOST_FIELDS) }, (_, index) => mirrorsOf(fields[index])).flat();
+}
+
 /**
- * Highlighters lay a styled copy of the draft under or over a see-through textarea. Returns such copies.
- * @param {HTMLTextAreaElement} field
+ * Highlighters and code boxes lay a styled copy of what was typed under or over a see-through field. Returns such copies.
+ * @param {HTMLTextAreaElement | HTMLInputElement} field
  */
-export function mirrorsOf(field) {
+function mirrorsOf(field) {
   const squeezed = (/** @type {string} */ text) => text.replace(/[\s\u200b]+/g, "");
   const draft = squeezed(field.value);
   if (!draft || field.readOnly) return [];
   const area = rectOf(field);
-  const near = [field.parentElement, field.parentElement?.parentElement].flatMap((parent) => (parent ? someChildren(parent) : []));
+  if (area.right === area.left) return [];
+  const near = [field.parentElement, field.parentElement?.parentElement].flatMap((parent) =>
+    parent ? someChildren(parent) : [],
+  );
   return near.filter((other) => {
     if (other.contains(field) || !showsIn({ ...area, clamp: null }, rectOf(other))) return false;
     const text = squeezed(other.textContent);
-    return text.includes(draft.slice(0, 8)) && text.length <= 2 * draft.length + 40;
+    return text.startsWith(draft.slice(0, 8)) && text.length <= 2 * draft.length + 40;
   });
 }
 

@@ -2,9 +2,10 @@
 
 import { Mark } from "../core/blocks.js";
 import { cutPoint, drawnCharacters } from "../core/text.js";
+import { EVERYWHERE } from "./covers.js";
 import { css, partRect, textOf } from "./dom.js";
 import { Generated } from "./generated.js";
-import { inkIn, readablePart } from "./sight.js";
+import { inkIn, readablePart } from "./legibility.js";
 import { LONGEST_BLOCK } from "./writer.js";
 
 /** @import { Level } from "./level.js" */
@@ -24,6 +25,7 @@ export class Lines {
   /** @type {{node: Node, text: string, level: Level} | null} */
   #previous = null;
   #clipNoted = false;
+  #coverNoted = false;
   generated = new Generated();
 
   /**
@@ -113,24 +115,47 @@ export class Lines {
    */
   #standsApart(level, node, text) {
     const previous = this.#previous;
-    if (!previous || (previous.level === level && !this.crossedBox) || level.inCode || previous.level.reading || level.reading) return false;
-    if (HUGS_LEFT.test(text) || HUGS_RIGHT.test(previous.text.slice(-1)) || textOf(previous.node) !== previous.text) return false;
+    if (
+      !previous ||
+      (previous.level === level && !this.crossedBox) ||
+      level.inCode ||
+      previous.level.reading ||
+      level.reading
+    )
+      return false;
+    if (HUGS_LEFT.test(text) || HUGS_RIGHT.test(previous.text.slice(-1)) || textOf(previous.node) !== previous.text)
+      return false;
     const before = partRect(previous.node, Math.max(0, previous.text.length - 2), previous.text.length);
     const after = partRect(node, 0, Math.min(2, text.length));
     if (after.top >= before.bottom - 2 || after.bottom <= before.top + 2) return this.crossedBox;
     // Where the direction changes inside a line, neighbours in the text are not neighbours on the screen.
     if (!this.crossedBox && /[\u0590-\u08ff]/.test(text[0] + previous.text.slice(-1))) return false;
-    return Math.max(after.left - before.right, before.left - after.right) > WORD_GAP_EM * parseFloat(css.fontSize(level.sight.style));
+    return (
+      Math.max(after.left - before.right, before.left - after.right) >
+      WORD_GAP_EM * parseFloat(css.fontSize(level.sight.style))
+    );
   }
 
   /**
-   * A carousel's other slides are worth a mention; text squeezed into a pixel is not.
+   * A carousel's other slides and a covered page are worth a mention; text squeezed into a pixel is not.
    * @param {Level} level
    */
   #noteClip(level) {
-    const { flow, fixed } = level.sight;
+    const { flow, fixed, covers } = level.sight;
+    if (!this.#coverNoted && covers.some((cover) => cover.rect === EVERYWHERE)) {
+      this.#coverNoted = true;
+      this.writer.note(level, "covered");
+    }
     const size = Math.min(flow.right - flow.left, flow.bottom - flow.top);
-    if (this.#clipNoted || flow === fixed || flow.bottom === Infinity || size < 16 || level.sight.floating || inkIn(level.sight) !== "clear") return;
+    if (
+      this.#clipNoted ||
+      flow === fixed ||
+      flow.bottom === Infinity ||
+      size < 16 ||
+      level.sight.floating ||
+      inkIn(level.sight) !== "clear"
+    )
+      return;
     this.#clipNoted = true;
     this.writer.note(level, "clipped");
   }

@@ -40,7 +40,8 @@ const ANY_COLOUR = [colourOf("rgb(0, 0, 0)"), colourOf("rgb(255, 255, 255)")];
  */
 export function canvasOf(page, outer) {
   const declared = styleOf(page.documentElement).colorScheme;
-  const scheme = declared === "normal" ? (page.head?.querySelector("meta[name=color-scheme]")?.getAttribute("content") ?? "") : declared;
+  const scheme =
+    declared === "normal" ? (page.head?.querySelector("meta[name=color-scheme]")?.getAttribute("content") ?? "") : declared;
   const dark = scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
   const own = [colourOf(dark ? "rgb(24, 24, 28)" : "rgb(255, 255, 255)")];
   return { colours: outer && !dark ? outer.colours : own, fills: [], tint: null, element: null, under: null };
@@ -61,7 +62,10 @@ export function backdropOf(element, style, under) {
   if (style.backgroundClip.includes("text")) return { ...under, fills: picture ? ANY_COLOUR : [base, ...stops] };
   let colours = base[3] > 0.9 ? [base] : (under.colours?.map((ground) => blend(base, ground)) ?? null);
   if (picture) colours = null;
-  else if (stops.length) colours = stops.every((stop) => stop[3] > 0.9) ? stops : colours && stops.map((stop) => blend(stop, colours?.[0] ?? base));
+  else if (stops.length)
+    colours = stops.every((stop) => stop[3] > 0.9)
+      ? stops
+      : colours && stops.map((stop) => blend(stop, colours?.[0] ?? base));
   return { colours, fills: [], tint: null, element, under };
 }
 

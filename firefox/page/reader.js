@@ -62,14 +62,18 @@ export function createReader({ followFrames, stillShared }) {
     async capture(request, signal) {
       check(signal);
       if (request.mode === "confirm") return CONFIRMED;
-      const capture = request.part === 0 ? { walker: new Walker(request, pins), sent: -1, lastPart: "" } : captures.get(request.id);
+      const capture =
+        request.part === 0 ? { walker: new Walker(request, pins), sent: -1, lastPart: "" } : captures.get(request.id);
       if (!capture || request.part < capture.sent || request.part > capture.sent + 1) return LOST;
       const { walker } = capture;
-      const intact = request.part === capture.sent || (await walk(walker, Math.min(request.characters, LARGEST_PART), signal));
+      if (request.part > 0) walker.resume();
+      const intact =
+        request.part === capture.sent || (await walk(walker, Math.min(request.characters, LARGEST_PART), signal));
       captures.delete(request.id);
       if (!intact) return LOST;
       // A cancelled call and its retry may both have been walking; the first to finish takes the part.
-      if (request.part > capture.sent) [capture.sent, capture.lastPart] = [request.part, walker.writer.takePart(walker.level ? "more" : "done")];
+      if (request.part > capture.sent)
+        [capture.sent, capture.lastPart] = [request.part, walker.writer.takePart(walker.level ? "more" : "done")];
       if (walker.level || request.part > 0) captures.set(request.id, capture);
       if (captures.size > MOST_CAPTURES) captures.delete(/** @type {string} */ (captures.keys().next().value));
       return capture.lastPart;

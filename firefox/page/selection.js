@@ -12,7 +12,9 @@ export function selectionFilter() {
     // Chromium keeps a shadow root's selection on the root; Firefox reports it through the document.
     const holder = /** @type {Document} */ ("getSelection" in root ? root : root.ownerDocument);
     const selection = holder.getSelection();
-    ranges = Array.from({ length: selection?.rangeCount ?? 0 }, (_, index) => /** @type {Selection} */ (selection).getRangeAt(index));
+    ranges = Array.from({ length: selection?.rangeCount ?? 0 }, (_, index) =>
+      /** @type {Selection} */ (selection).getRangeAt(index),
+    );
     ranges = ranges.filter((range) => !range.collapsed && range.startContainer.getRootNode() === root);
     rangesByRoot.set(root, ranges);
     return ranges;
@@ -31,10 +33,18 @@ export function selectionFilter() {
       const root = target.getRootNode();
       const ranges = rangesIn(root).filter((range) => range.intersectsNode(target));
       if (target === node && ranges.length) {
-        return ranges.map((range) => text.slice(range.startContainer === node ? range.startOffset : 0, range.endContainer === node ? range.endOffset : undefined)).join(" ");
+        return ranges
+          .map((range) =>
+            text.slice(
+              range.startContainer === node ? range.startOffset : 0,
+              range.endContainer === node ? range.endOffset : undefined,
+            ),
+          )
+          .join(" ");
       }
       // A shadow tree is highlighted when a range takes in its whole host.
-      if (ranges.some((range) => !target.contains(range.startContainer) && !target.contains(range.endContainer))) return text;
+      if (ranges.some((range) => !target.contains(range.startContainer) && !target.contains(range.endContainer)))
+        return text;
       inner = root.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? /** @type {ShadowRoot} */ (root).host : undefined;
     }
     return "";

@@ -50,8 +50,14 @@ export function clipPathBounds(value, box, element) {
     return { left: x - radiusX, right: x + radiusX, top: y - radiusY, bottom: y + radiusY };
   }
   if (shape === "polygon" || (shape === "path" && !/[HVA]/i.test(size))) {
-    const xs = lengths.slice(0, 2000).filter((_, index) => index % 2 === 0).map((x) => box.left + pixels(x, width));
-    const ys = lengths.slice(0, 2000).filter((_, index) => index % 2 === 1).map((y) => box.top + pixels(y, height));
+    const xs = lengths
+      .slice(0, 2000)
+      .filter((_, index) => index % 2 === 0)
+      .map((x) => box.left + pixels(x, width));
+    const ys = lengths
+      .slice(0, 2000)
+      .filter((_, index) => index % 2 === 1)
+      .map((y) => box.top + pixels(y, height));
     return { left: Math.min(...xs), right: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys) };
   }
   if (shape === "url") {

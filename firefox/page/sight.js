@@ -1,10 +1,9 @@
-// The one rule for what a person can see. A Sight carries what an element's ancestors do to its content.
+// A Sight carries all that an element and its ancestors do to what is inside it: fade, clip, cover, or paint behind it.
 
-import { contains, intersect, NOWHERE, overflowClip, runsOn, showsIn, viewportClips } from "./clip.js";
-import { standsOut } from "./colour.js";
-import { isOpaque, layersIn, levelOf, liesAbove } from "./covers.js";
-import { css, partRect, rectOf, styleOf, tagOf, textRect } from "./dom.js";
-import { backdropAt, backdropOf, canvasOf, filtered, opacityOf, paintedInk, showsAnotherWay } from "./paint.js";
+import { contains, intersect, NOWHERE, overflowClip, showsIn, viewportClips } from "./clip.js";
+import { EVERYWHERE, isOpaque, layersIn, levelOf, liesAbove } from "./covers.js";
+import { css, rectOf, styleOf, tagOf } from "./dom.js";
+import { backdropAt, backdropOf, canvasOf, filtered, opacityOf } from "./paint.js";
 import { clipBounds, clipPathBounds } from "./shapes.js";
 
 /** @import { Clip } from "./clip.js" */
@@ -34,10 +33,6 @@ import { clipBounds, clipPathBounds } from "./shapes.js";
  */
 
 const FAINTEST = 0.1;
-const SMALLEST_FONT = 5;
-// Square pixels for each character; less means that the text is squeezed or piled up.
-const SMALLEST_GLYPH = 9;
-const LONGEST_MEASURED = 8000;
 /** @type {Layer[]} */
 const NONE = [];
 
@@ -50,11 +45,27 @@ export function documentSight(page, frame) {
   const element = page.documentElement;
   const shown = frame && rectOf(frame.element);
   const view = /** @type {Window} */ (page.defaultView);
-  const scale = frame && shown ? frame.scale * Math.min(1, (shown.right - shown.left) / view.innerWidth, (shown.bottom - shown.top) / view.innerHeight) : 1;
+  const scale =
+    frame && shown
+      ? frame.scale *
+        Math.min(1, (shown.right - shown.left) / view.innerWidth, (shown.bottom - shown.top) / view.innerHeight)
+      : 1;
   return {
-    element, style: styleOf(element), parent: null, opacity: frame?.opacity ?? 1, scale,
-    backdrop: canvasOf(page, frame?.backdrop ?? null), ...viewportClips(page), layers: NONE, covers: NONE,
-    positioned: false, floating: false, turned: false, inSvg: false, deferred: false, ink: null,
+    element,
+    style: styleOf(element),
+    parent: null,
+    opacity: frame?.opacity ?? 1,
+    scale,
+    backdrop: canvasOf(page, frame?.backdrop ?? null),
+    ...viewportClips(page),
+    layers: NONE,
+    covers: NONE,
+    positioned: false,
+    floating: false,
+    turned: false,
+    inSvg: false,
+    deferred: false,
+    ink: null,
   };
 }
 
@@ -70,10 +81,23 @@ export function documentSight(page, frame) {
 export function sightInto(parent, element, tag, style, display) {
   /** @type {Sight} */
   const sight = {
-    element, style, parent, opacity: parent.opacity, scale: parent.scale, backdrop: parent.backdrop,
-    flow: parent.flow, absolute: parent.absolute, fixed: parent.fixed, layers: parent.layers, covers: parent.covers,
-    positioned: false, floating: false, turned: parent.turned, inSvg: tag === "svg" || (parent.inSvg && tag !== "foreignObject"),
-    deferred: parent.deferred, ink: null,
+    element,
+    style,
+    parent,
+    opacity: parent.opacity,
+    scale: parent.scale,
+    backdrop: parent.backdrop,
+    flow: parent.flow,
+    absolute: parent.absolute,
+    fixed: parent.fixed,
+    layers: parent.layers,
+    covers: parent.covers,
+    positioned: false,
+    floating: false,
+    turned: parent.turned,
+    inSvg: tag === "svg" || (parent.inSvg && tag !== "foreignObject"),
+    deferred: parent.deferred,
+    ink: null,
   };
   if (display === "contents") return sight;
   sight.opacity *= opacityOf(style);
@@ -84,13 +108,18 @@ export function sightInto(parent, element, tag, style, display) {
   if (position === "absolute" || position === "fixed") float(sight, position);
   if (position !== "static" || sight.layers !== NONE) stack(sight, parent, position);
   const isCanvas = tag === "html" || tag === "body";
-  sight.backdrop = backdropOf(isCanvas ? null : element, style, tag === "html" ? sight.backdrop : filtered(sight.backdrop, style));
+  sight.backdrop = backdropOf(
+    isCanvas ? null : element,
+    style,
+    tag === "html" ? sight.backdrop : filtered(sight.backdrop, style),
+  );
   const clipPath = css.clipPath(style);
   if (clipPath !== "none") cut(sight, clipPathBounds(clipPath, rectOf(element), element));
   // The cells of a collapsed column have no width, but their text keeps its own.
   if (display === "table-cell" && (tag === "td" || tag === "th") && element.clientWidth === 0) return null;
   if ((display !== "inline" || tag === "svg") && !confine(sight, tag)) return null;
-  if (position !== "static") sight.absolute = sight.flow.clamp === parent.flow.clamp ? sight.flow : intersect(sight.flow, rectOf(element));
+  if (position !== "static")
+    sight.absolute = sight.flow.clamp === parent.flow.clamp ? sight.flow : intersect(sight.flow, rectOf(element));
   if (position !== "static" || tag === "body" || display === "grid") {
     const layers = layersIn(element, display === "grid");
     if (layers.length) sight.layers = [...sight.layers.slice(-8), ...layers];
@@ -123,7 +152,8 @@ function stack(sight, parent, position) {
   let layers = sight.layers;
   if (level <= -1) {
     layers = [...layers, ...layersIn(parent.element, true)];
-    const sinks = parent.style.zIndex === "auto" && parent.style.isolation === "auto" && css.transform(parent.style) === "none";
+    const sinks =
+      parent.style.zIndex === "auto" && parent.style.isolation === "auto" && css.transform(parent.style) === "none";
     if (sinks && parent.backdrop.element === parent.element && isOpaque(parent.element, parent.style)) {
       layers.push({ element: parent.element, rect: rectOf(parent.element), level: -0.5 });
     }
@@ -131,7 +161,8 @@ function stack(sight, parent, position) {
   if (!layers.length) return;
   layers = layers.filter((layer) => layer.element !== element);
   const above = layers.filter((layer) => liesAbove(layer, element, level));
-  if (position === "static" && layers.length === sight.layers.length) sight.covers = above.length ? [...new Set([...sight.covers, ...above])] : sight.covers;
+  if (position === "static" && layers.length === sight.layers.length)
+    sight.covers = above.length ? [...new Set([...sight.covers, ...above])] : sight.covers;
   else sight.covers = [...sight.covers.filter((cover) => !sight.layers.includes(cover)), ...above];
   // A z-index settles the order for everything inside; without one, a descendant may still rise above a layer.
   sight.layers = position !== "static" && style.zIndex !== "auto" ? NONE : above;
@@ -159,11 +190,14 @@ function confine(sight, tag) {
   const contain = css.contain(style);
   const contained = contain !== "none" && /paint|strict|content/.test(contain);
   // The viewport takes over the overflow of the root, or else of the body.
-  const handedOver = tag === "html" || (tag === "body" && css.overflow(styleOf(element.ownerDocument.documentElement)) === "visible");
+  const handedOver =
+    tag === "html" || (tag === "body" && css.overflow(styleOf(element.ownerDocument.documentElement)) === "visible");
   if (skipping === "auto" && isDeferred(element)) {
     // Until it nears the viewport, such a box has a stand-in height.
     const rect = rectOf(element);
-    const shut = [style.maxHeight, /** @type {HTMLElement} */ (element).style?.height].some((height) => parseFloat(height) === 0);
+    const shut = [style.maxHeight, /** @type {HTMLElement} */ (element).style?.height].some(
+      (height) => parseFloat(height) === 0,
+    );
     const open = !shut && showsIn(sight.flow, { ...rect, top: rect.top - 8, bottom: rect.top + 8 });
     sight.flow = open ? { ...intersect(sight.flow, rect), bottom: Infinity } : NOWHERE;
     sight.deferred = true;
@@ -171,13 +205,18 @@ function confine(sight, tag) {
     const outer = sight.flow;
     sight.flow = overflowClip(element, style, outer);
     if (sight.covers.length && !contains(outer, sight.flow)) {
-      if (isCovered(sight, rectOf(element))) return false;
-      sight.layers = sight.covers = NONE;
+      // What scrolls is seen through the box, so it is covered exactly when the box is.
+      const box = rectOf(element);
+      sight.covers = sight.covers
+        .filter((cover) => contains(cover.rect, box))
+        .map((cover) => ({ ...cover, rect: EVERYWHERE }));
+      sight.layers = NONE;
     }
   }
   const transform = css.transform(style);
   const rotate = css.rotate(style);
-  if (transform !== "none" || rotate !== "none" || contained || skipping === "auto") sight.absolute = sight.fixed = sight.flow;
+  if (transform !== "none" || rotate !== "none" || contained || skipping === "auto")
+    sight.absolute = sight.fixed = sight.flow;
   if (transform.startsWith("matrix3d") && Number(transform.split(",")[10]) < 0) sight.turned = !sight.turned;
   if (/^[xy] /.test(rotate) && Math.cos((parseFloat(rotate.slice(2)) * Math.PI) / 180) < 0) sight.turned = !sight.turned;
   return !(sight.turned && style.backfaceVisibility === "hidden");
@@ -195,20 +234,8 @@ function isDeferred(element) {
  * @param {Sight} sight
  * @param {Rect} rect
  */
-function isCovered(sight, rect) {
+export function isCovered(sight, rect) {
   return sight.covers.some((cover) => contains(cover.rect, rect));
-}
-
-/**
- * @param {Sight} sight
- * @returns {"none" | "faint" | "clear"}
- */
-export function inkIn(sight) {
-  if (sight.ink) return sight.ink;
-  const { style } = sight;
-  const masked = (css.webkitTextSecurity(style) || "none") !== "none";
-  if (masked || css.visibility(style) !== "visible" || parseFloat(css.fontSize(style)) * sight.scale < SMALLEST_FONT) return (sight.ink = "none");
-  return (sight.ink = standsOut(paintedInk(sight), sight.opacity, sight.backdrop.colours) ? "clear" : "faint");
 }
 
 /**
@@ -234,54 +261,6 @@ export function awaitsReveal(element, style) {
 }
 
 /**
- * The part of a text node that can be read: all of it, none, or the words that a clip leaves.
- * @param {Sight} sight
- * @param {Node} node
- * @param {string} text The node's data.
- */
-export function readablePart(sight, node, text) {
-  const ink = inkIn(sight);
-  if (ink === "none") return "";
-  let rect = textRect(node);
-  if (sight.deferred && rect.right === rect.left) {
-    // Asking for an element's box makes the browser lay out skipped content; asking for a range's does not.
-    const box = rectOf(sight.element);
-    rect = textRect(node);
-    // Text directly in the skipped box is never laid out, so only its style can be judged.
-    const unmeasurable = rect.right === rect.left && css.contentVisibility(sight.style) === "auto";
-    if (unmeasurable) return ink === "clear" && sight.style.textIndent === "0px" && showsIn(sight.flow, { ...box, bottom: Infinity }) ? text : "";
-  }
-  const width = (rect.right - rect.left) * sight.scale;
-  const height = (rect.bottom - rect.top) * sight.scale;
-  if (width < 1 || height < SMALLEST_FONT) return "";
-  const room = (width * height) / SMALLEST_GLYPH;
-  if (room < text.length && room < text.replace(/[\s\p{M}\p{Cf}]+/gu, "").length) return "";
-  if (ink === "faint" && !showsAnotherWay(sight, rect)) return "";
-  if (!sight.covers.length && contains(sight.flow, rect)) return runsOn(sight.flow, rect) ? text : "";
-  if (!mostlyShows(sight, rect, 0)) return "";
-  const touched = sight.covers.some((cover) => showsIn({ ...cover.rect, clamp: null }, rect));
-  const { left, right, top, bottom } = sight.flow;
-  // Glyph boxes often stick out of a tight line box by a few pixels.
-  if (!touched && contains({ left: left - 2, right: right + 2, top: top - 5, bottom: bottom + 5 }, rect)) return text;
-  return text.slice(0, LONGEST_MEASURED).replace(/[\u2e80-\ud7ff]|[^\s\u2e80-\ud7ff]{1,40}/gu, (word, start) => {
-    const shows = mostlyShows(sight, partRect(node, start, start + word.length), 0.4);
-    return shows ? word : " ".repeat(word.length);
-  });
-}
-
-/**
- * @param {Sight} sight
- * @param {Rect} rect
- * @param {number} share How much of each side has to be inside the clip.
- */
-function mostlyShows(sight, rect, share) {
-  const shown = intersect(sight.flow, rect);
-  const [width, height] = [rect.right - rect.left, rect.bottom - rect.top];
-  if (shown.right - shown.left < Math.max(Math.min(width, 4), width * share, 0.5)) return false;
-  return shown.bottom - shown.top >= Math.max(SMALLEST_FONT, height * share) && !isCovered(sight, rect) && runsOn(sight.flow, rect);
-}
-
-/**
  * The sight inside any element of the top document, or null if an ancestor hides it.
  * @param {Element} element
  */
@@ -289,7 +268,12 @@ export function sightOf(element) {
   const chain = [];
   /** @type {Element | null} */
   let link = element;
-  for (; link; link = link.assignedSlot ?? link.parentElement ?? /** @type {ShadowRoot | null} */ (link.parentNode)?.host ?? null) chain.push(link);
+  for (
+    ;
+    link;
+    link = link.assignedSlot ?? link.parentElement ?? /** @type {ShadowRoot | null} */ (link.parentNode)?.host ?? null
+  )
+    chain.push(link);
   /** @type {Sight | null} */
   let sight = documentSight(document, null);
   for (const ancestor of chain.reverse()) {

@@ -26,7 +26,8 @@ export function describe(level, parent, role, withUrls) {
     level.link = { url: withUrls ? cleanUrl(URL.parse(attribute(element, "href") ?? "", element.baseURI)?.href ?? "") : "" };
   }
   if (level.marks !== parent.marks || level.link !== parent.link) level.marker = level;
-  if (tag === "code" && display === "block" && !level.inCode && css.whiteSpaceCollapse(style) === "preserve") level.kind = "pre";
+  if (tag === "code" && display === "block" && !level.inCode && css.whiteSpaceCollapse(style) === "preserve")
+    level.kind = "pre";
   if (level.kind === "pre") level.inCode = true;
   if (level.kind !== "box") count(level);
 
@@ -39,7 +40,7 @@ export function describe(level, parent, role, withUrls) {
     level.apart = true;
     level.inLine ||= display.startsWith("inline-");
   }
-  if (tag === "math") level.inMath = true;
+  if (tag === "math" || level.names.startsWith("span katex-html ")) level.inMath = true;
 }
 
 /**
@@ -48,10 +49,23 @@ export function describe(level, parent, role, withUrls) {
  */
 function breaksLine(level, parent) {
   const { display, tag } = level;
-  if (display === "inline" || display === "contents" || display === "math" || display.startsWith("inline") || display.startsWith("ruby")) return false;
+  if (
+    display === "inline" ||
+    display === "contents" ||
+    display === "math" ||
+    display.startsWith("inline") ||
+    display.startsWith("ruby")
+  )
+    return false;
   if (level.inCode) return display !== "table-cell";
   if (!PHRASING.has(tag)) return true;
-  if (level.sight.floating || display === "table-cell" || (level.inLine && tag === "span") || css.float(level.sight.style) !== "none") return false;
+  if (
+    level.sight.floating ||
+    display === "table-cell" ||
+    (level.inLine && tag === "span") ||
+    css.float(level.sight.style) !== "none"
+  )
+    return false;
   return !(parent.display.endsWith("flex") && parent.sight.style.flexDirection.startsWith("row"));
 }
 
@@ -67,7 +81,8 @@ function count(level) {
     const own = parseInt(attribute(element, "value") ?? "");
     const number = Number.isNaN(own) ? counter.next : own;
     counter.next = number + counter.step;
-    if (number >= 0 && number < 1e9 && level.display === "list-item" && level.sight.style.listStyleType !== "none") [level.kind, level.number] = ["numbered", number];
+    if (number >= 0 && number < 1e9 && level.display === "list-item" && level.sight.style.listStyleType !== "none")
+      [level.kind, level.number] = ["numbered", number];
   } else if (kind === "cell" || kind === "head") {
     level.number = spanOf(element, "colspan") || 1;
     // A row span of zero reaches to the end of the table.

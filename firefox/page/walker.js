@@ -6,19 +6,19 @@ import { levelOf } from "./covers.js";
 import { attribute, css, hasAttributes, nodeType, rectOf, shadowOf, styleOf, tagOf } from "./dom.js";
 import { addressOf, documentIn } from "./frames.js";
 import { generatedText } from "./generated.js";
-import { controlOf, fieldOf, mirrorsOf, OPAQUE, roleOf } from "./kinds.js";
+import { controlOf, fieldOf, mirrorsIn, OPAQUE, roleOf } from "./kinds.js";
+import { inkIn } from "./legibility.js";
 import { Level } from "./level.js";
 import { Lines } from "./lines.js";
-import { addNotation } from "./notation.js";
+import { addNotation, stackOrder } from "./notation.js";
 import { PICTURES } from "./paint.js";
 import { selectionFilter } from "./selection.js";
-import { awaitsReveal, boxShows, documentSight, inkIn, sightInto } from "./sight.js";
+import { awaitsReveal, boxShows, documentSight, sightInto } from "./sight.js";
 import { describe } from "./structure.js";
 import { Writer } from "./writer.js";
 
 /** @import { CaptureRequest } from "../core/blocks.js" */
 /** @import { FramePins } from "./frames.js" */
-/** @import { Sight } from "./sight.js" */
 
 const { ELEMENT_NODE: ELEMENT, TEXT_NODE: TEXT, CDATA_SECTION_NODE: CDATA } = Node;
 const MOST_ELEMENTS = 300_000;
@@ -71,29 +71,31 @@ export class Walker {
   refresh() {
     const levels = [];
     for (let level = this.level; level; level = level.parent) levels.push(level);
-    /** @type {Sight | null} */
-    let outer = null;
     for (const level of levels.reverse()) {
-      const { element, tag, content } = level;
-      if (!level.relocate()) return false;
-      /** @type {Sight} */
-      let sight = outer ?? documentSight(document, null);
-      if (level.parent) {
-        const style = styleOf(element);
-        const hidden = css.display(style) === "none" || (tag === "details" && level.entered > 1 && attribute(element, "open") === null);
-        const inner = hidden || fieldOf(element, tag, roleOf(element), level.names, style) ? null : sightInto(sight, element, tag, style, css.display(style));
-        if (!inner) return false;
-        sight = inner;
-      }
-      if (content) {
-        if (content.designMode === "on" || (level.parent && !(documentIn(element) === content && boxShows(sight) && this.pins.allows(element, content)))) return false;
-        if (level.parent) sight = documentSight(content, sight);
-      }
+      const sight = level.relocate() && level.content?.designMode !== "on" && this.#judgeAgain(level);
+      if (!sight) return false;
       const [clamp, earlier] = [sight.flow.clamp, level.sight.flow.clamp];
       if (clamp && earlier) clamp.reach = earlier.reach + clamp.edge - earlier.edge;
-      outer = level.sight = sight;
+      level.sight = sight;
     }
     return true;
+  }
+
+  /** @param {Level} level */
+  #judgeAgain({ parent, element, tag, names, entered, content }) {
+    if (!parent) return documentSight(document, null);
+    const style = styleOf(element);
+    const closed = tag === "details" && entered > 1 && attribute(element, "open") === null;
+    if (closed || css.display(style) === "none" || fieldOf(element, tag, roleOf(element), names, style)) return null;
+    const sight = sightInto(parent.sight, element, tag, style, css.display(style));
+    if (!sight || !content) return sight;
+    const unmoved = documentIn(element) === content && this.pins.allows(element, content);
+    return unmoved && boxShows(sight) ? documentSight(content, sight) : null;
+  }
+
+  /** The person may have started a draft since the last part. */
+  resume() {
+    for (let level = this.level; level; level = level.parent) if (level.content) this.#findMirrors(level.content);
   }
 
   /**
@@ -168,6 +170,8 @@ export class Walker {
     const { element, tag } = level;
     const assigned = tag === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : null;
     if (assigned?.length) return level.walkOnly(Array.from(assigned));
+    const stack = level.inMath ? stackOrder(level) : null;
+    if (stack) return level.walkOnly(stack);
     const shadow = shadowOf(element, tag);
     if (shadow) this.#findMirrors(shadow);
     if (tag !== "details" || attribute(element, "open") !== null) return level.walkChildrenOf(shadow ?? element);
@@ -186,7 +190,10 @@ export class Walker {
     const control = this.controls && controlOf(element, tag, role);
     if (control) this.controls?.add(level, control, level.collect());
     else this.controls?.watchLabel(level);
-    const closed = tag === "summary" ? parent.tag === "details" && attribute(parent.element, "open") === null : attribute(element, "aria-expanded") === "false" && !attribute(element, "aria-haspopup");
+    const closed =
+      tag === "summary"
+        ? parent.tag === "details" && attribute(parent.element, "open") === null
+        : attribute(element, "aria-expanded") === "false" && !attribute(element, "aria-haspopup");
     if (!closed) return;
     const label = level.collect();
     level.onLeave(() => label.text && this.writer.note(level, "collapsed", label.text));
@@ -245,7 +252,7 @@ export class Walker {
 
   /** @param {Document | ShadowRoot} root */
   #findMirrors(root) {
-    for (const field of root.querySelectorAll("textarea")) for (const mirror of mirrorsOf(field)) this.#mirrors.add(mirror);
+    for (const mirror of mirrorsIn(root)) this.#mirrors.add(mirror);
   }
 
   /** @param {Level} level */
@@ -254,7 +261,8 @@ export class Walker {
     this.lines.crossedBox = true;
     if (tag === "canvas" || tag === "embed") {
       const rect = rectOf(element);
-      if ((rect.right - rect.left) * (rect.bottom - rect.top) >= LARGE_DRAWING && boxShows(sight)) this.writer.note(level, tag === "embed" ? "embedded" : tag);
+      if ((rect.right - rect.left) * (rect.bottom - rect.top) >= LARGE_DRAWING && boxShows(sight))
+        this.writer.note(level, tag === "embed" ? "embedded" : tag);
     } else if (tag === "img") {
       // Chat apps draw emoji as images; no other alternative text is drawn.
       const emoji = attribute(element, "alt") ?? "";

@@ -23,6 +23,8 @@ export class Writer {
   controls = [];
   /** Written before the next text, if any follows. */
   prefix = "";
+  /** Keeps x^2 y from reading as x^2y. */
+  afterScript = false;
   /** @type {"" | " " | "\n"} */
   gap = "";
 
@@ -72,9 +74,12 @@ export class Writer {
       return;
     }
     if (this.#length >= LONGEST_BLOCK) this.#send(true);
+    if (this.afterScript && /^[\p{L}\p{N}]/u.test(this.prefix + piece)) this.space();
+    this.afterScript = false;
     const gap = this.#length || this.#continues ? this.gap : "";
     const text = this.prefix + piece;
-    if (level.collector && level.collector.text.length < 4 * LONGEST_LABEL) level.collector.text += (this.#length ? gap : " ") + text;
+    if (level.collector && level.collector.text.length < 4 * LONGEST_LABEL)
+      level.collector.text += (this.#length ? gap : " ") + text;
     const start = this.#length + gap.length;
     const end = start + codePoints(text);
     if (marks) this.#mark(start, end, marks, level);
@@ -112,7 +117,8 @@ export class Writer {
 
   /** @param {boolean} continues */
   #send(continues) {
-    if (this.#owner && this.keepsText) this.#blocks.push([this.boxOf(this.#owner), this.#text, this.#spans, this.#continues]);
+    if (this.#owner && this.keepsText)
+      this.#blocks.push([this.boxOf(this.#owner), this.#text, this.#spans, this.#continues]);
     this.#continues = continues;
     if (!this.#owner) return;
     this.weight += OVERHEAD;
@@ -160,7 +166,14 @@ export class Writer {
 
   /** @param {"done" | "more"} state */
   takePart(state) {
-    const part = { state, first_box: this.#firstBox, boxes: this.#boxes, blocks: this.#blocks, notes: this.#notes, controls: this.controls };
+    const part = {
+      state,
+      first_box: this.#firstBox,
+      boxes: this.#boxes,
+      blocks: this.#blocks,
+      notes: this.#notes,
+      controls: this.controls,
+    };
     this.#firstBox += this.#boxes.length;
     [this.#boxes, this.#blocks, this.#notes, this.controls, this.weight] = [[], [], [], [], 0];
     return JSON.stringify(part);

@@ -77,6 +77,15 @@ def test_omitted_names_what_a_person_could_open_or_scroll_to(stage):
     ]
 
 
+@pytest.mark.every_browser
+def test_a_lock_screen_hides_the_page_under_it_but_a_dimmed_dialog_does_not(stage):
+    page = '<div style="overflow:auto;height:50px"><p>Balance</p><p style="margin-top:900px">More</p></div>{}'
+    cover = '<div><div style="position:fixed;inset:0;background:{}">Locked</div></div>'
+    locked = stage.show(page.format(cover.format("#eee"))).read(view="full")
+    assert (locked["text"], locked["omitted"][0]) == ("Locked", {"kind": "covered"})
+    assert stage.show(page.format(cover.format("#0008"))).text() == "Balance\n\nMore\n\nLocked"
+
+
 def test_the_tool_list_stays_under_4000_characters(stage):
     listed = stage.client.run(lambda session: session.list_tools())
     tools = [tool.model_dump(by_alias=True, exclude_none=True) | tool.meta for tool in listed.tools]
