@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from companion.access.captures import Capture, CaptureLost, Feed
@@ -52,6 +52,8 @@ class Excerpt:
     next: Position | None
     omitted: list[Omission]
     hint: str | None
+    # To be called once the text is sure to reach the client: `changes` then counts from this read.
+    mark_read: Callable[[], None] = field(default=lambda: None, compare=False)
 
 
 @dataclass
@@ -81,10 +83,15 @@ class Document:
     async def read(self, options: ReadOptions, max_chars: int, news: asyncio.Event | None = None) -> Excerpt:
         """Reads that share `news` stop waiting for changes as soon as one of them has some."""
         reading = await self._afresh(lambda: self._start(options, max_chars, news or asyncio.Event()))
-        self._baseline = reading.baseline or self._baseline
-        return self._excerpt(
+        excerpt = self._excerpt(
             secrets.token_hex(3), reading, 0, max_chars, WHEN_EMPTY.get(options.view, NO_TEXT)
         )
+        baseline = reading.baseline
+
+        def mark_read() -> None:
+            self._baseline = baseline or self._baseline
+
+        return replace(excerpt, mark_read=mark_read)
 
     async def resume(self, position: Position, max_chars: int) -> Excerpt:
         match position:

@@ -79,7 +79,9 @@ async def read_pages(reach: Reach, options: ReadOptions, max_chars: int, called_
             return first
         with suppress(Refusal):
             more = await page.document(reach.connection.id).resume(first.next, spare)
-            return Excerpt(first.text + more.text, more.next, first.omitted + more.omitted, None)
+            return replace(
+                first, text=first.text + more.text, next=more.next, omitted=first.omitted + more.omitted
+            )
         return first
 
     return _pages(reach, await reach.each(read_further))
@@ -116,6 +118,7 @@ async def preview(browser: Browser, handle: str, view: View) -> Preview:
 def _pages(reach: Reach, outcomes: dict[Page, Excerpt | Refusal]) -> Result:
     if not outcomes:
         return {"pages": [], "hint": NOTHING_SHARED}
+    reach.on_release += [outcome.mark_read for outcome in outcomes.values() if isinstance(outcome, Excerpt)]
     return {"notice": NOTICE, "pages": [_entry(reach, page, outcome) for page, outcome in outcomes.items()]}
 
 

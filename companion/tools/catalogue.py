@@ -75,11 +75,13 @@ class ReadPage(Arguments):
         options = ReadOptions(
             view=self.view, section=self.section, links=self.links, wait_seconds=self.wait_seconds
         )
-        waits = self.wait_seconds if self.view is View.CHANGES else 0
+        # A section is page text whatever the view, and the approval card must say what will be returned.
+        view = View.FULL if self.section else self.view
+        waits = self.wait_seconds if view is View.CHANGES else 0
         work = partial(
             reads.read_pages, options=options, max_chars=self.max_chars, called_at=time.monotonic()
         )
-        return Call(self.tool, self.handle, view=self.view, wait_seconds=waits), work
+        return Call(self.tool, self.handle, view=view, wait_seconds=waits), work
 
 
 class FindInPage(Arguments):

@@ -82,7 +82,9 @@ def markdown(*children):
 
 
 def read(document, view="main", max_chars=100_000, **options):
-    return asyncio.run(document.read(ReadOptions(View(view), **options), max_chars))
+    excerpt = asyncio.run(document.read(ReadOptions(View(view), **options), max_chars))
+    excerpt.mark_read()
+    return excerpt
 
 
 def main(*children):

@@ -1,7 +1,10 @@
+import asyncio
+
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.access.document import Document
+from companion.access.document import Document, ReadOptions
+from companion.reading.blocks import View
 from tests.reading.pages import PROSE, Script, box, cell, read
 
 
@@ -24,6 +27,15 @@ def test_a_first_call_gives_the_main_text_and_the_next_nothing():
 def test_appended_messages_are_reported_even_when_they_repeat_earlier_ones(earlier, later):
     _, excerpt = changes([box("p", text) for text in earlier], [box("p", text) for text in earlier + later])
     assert excerpt.text.split() == later
+
+
+def test_changes_that_never_reached_the_client_are_given_again():
+    script = Script(box("p", "Old"))
+    document = Document(script)
+    read(document)
+    script.show(box("p", "Old"), box("p", "New"))
+    withheld = asyncio.run(document.read(ReadOptions(View.CHANGES), 500))
+    assert withheld.text == read(document, "changes").text == "New"
 
 
 def test_moved_and_removed_text_is_not_news():

@@ -39,7 +39,11 @@ def test_every_occurrence_in_a_long_page_counts_once():
 def test_a_match_that_is_the_neighbour_of_another_still_brings_the_next_reply():
     said = [("You", "And the salary?"), ("Kim", f"The salary is 90. {PROSE}"), ("Kim", "Correction: 95.")]
     thread = box("list", *[box("item", box("box", sender), box("p", text)) for sender, text in said])
-    assert find("salary", thread).matches[1].text.endswith(f"The salary is 90. {PROSE}\n- Kim\n  Correction: 95.")
+    assert (
+        find("salary", thread)
+        .matches[1]
+        .text.endswith(f"The salary is 90. {PROSE}\n- Kim\n  Correction: 95.")
+    )
 
 
 def test_a_phrase_is_found_across_blocks():
