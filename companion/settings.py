@@ -52,8 +52,11 @@ class Settings(BaseSettings):
 
 def load_settings(**options: Any) -> Settings:
     """Options left at None fall back to the environment."""
-    if options.get("tunnel"):
-        options["public_url"] = options.get("public_url") or ""  # An option beats a variable.
+    # The two exclude each other, so either one, as an option, beats the other's variable.
+    if options.get("public_url"):
+        options["tunnel"] = options.get("tunnel") or "none"
+    elif (options.get("tunnel") or "none").strip().lower() != "none":
+        options["public_url"] = ""
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:

@@ -44,13 +44,17 @@ class Activity:
         self._database = database
         self._browsers = browsers
         self._clock = clock
-        self._unsaved: defaultdict[str, deque[dict[str, Any]]] = defaultdict(_bounded)
+        self._unsaved: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
+        self._latest = 0.0
         self._details: dict[str, deque[Detail]] = {}
 
     def record(
         self, connection: Connection, call: Call, outcome: str, characters: int, pages: list[Page]
     ) -> None:
         browser_id, at = connection.browser_id, self._clock()
+        if 0 <= self._latest - at < 1:  # The time ties a row to its detail, and some clocks tick slowly.
+            at = self._latest + 1e-6
+        self._latest = at
         size = f", {characters:,} characters" if characters else ""
         log.info('"%s" called %s: %s%s', connection.name, call.tool, outcome, size)
         if not self._unsaved:
@@ -66,7 +70,7 @@ class Activity:
             }
         )
         if browser_id not in self._details:
-            self._details[browser_id] = _bounded()
+            self._details[browser_id] = deque(maxlen=2 * stored.MOST_ROWS)
             self._browsers[browser_id].watchers.add(lambda: self._forget_ended(browser_id))
         if pages:
             titles = {page.grant.handle: page.grant.title for page in pages}
@@ -98,7 +102,3 @@ class Activity:
         for detail in details:
             detail.titles = {handle: title for handle, title in detail.titles.items() if handle in shared}
         self._details[browser_id] = deque((each for each in details if each.titles), details.maxlen)
-
-
-def _bounded() -> deque[Any]:
-    return deque(maxlen=stored.MOST_ROWS)

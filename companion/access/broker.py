@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -10,12 +10,13 @@ from companion.access.activity import Activity
 from companion.access.browsers import Browsers
 from companion.access.budget import Budget
 from companion.access.connections import Connections
-from companion.access.passage import REVOKED, Call, Passage, Work
+from companion.access.passage import MOST_HELD, REVOKED, Call, Passage, Result, Work
+from companion.access.reach import Reach
 from companion.access.refusals import Code, CommandError, Refusal
 from companion.clock import Clock
 
 CALL_SECONDS = 49.5
-MOST_HELD = 8
+MOST_READING = 8  # Each holds a page in memory, so a connection's further reads queue.
 
 
 class Broker:
@@ -33,6 +34,9 @@ class Broker:
         self._clock = clock
         self._calls = Budget(calls_per_minute, clock)
         self._held: Counter[str] = Counter()
+        self._reading: defaultdict[str, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(MOST_READING)
+        )
         connections.listeners.append(browsers.connections_changed)
 
     async def call(self, connection_id: str, call: Call, work: Work) -> str:
@@ -45,10 +49,15 @@ class Broker:
         browser = self._browsers[connection.browser_id]
         passage = Passage(call, connection, self._connections, browser, self._clock)
         outcome, text = "cancelled", ""
+
+        async def in_turn(reach: Reach) -> Result:
+            async with self._reading[connection_id]:
+                return await work(reach)
+
         try:
             with self._holding(connection_id) if passage.will_wait() else nullcontext():
                 async with asyncio.timeout(CALL_SECONDS):
-                    result = await passage.run(work)
+                    result = await passage.run(in_turn if call.reads and not call.wait_seconds else work)
             outcome, text = "ok", json.dumps(result, ensure_ascii=False, separators=(",", ":"))
             return text
         except TimeoutError:

@@ -11,6 +11,9 @@ from companion.store import connections as stored
 from companion.store.database import Database
 from companion.store.tables import ConnectionRow
 
+SCOPE = "browser.read"  # The only one: every connection has it.
+CONNECTION = "tabgrant.connection"  # Where in an ASGI scope the token check leaves the caller's id.
+
 
 @dataclass(frozen=True)
 class Connection:

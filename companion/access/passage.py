@@ -18,6 +18,7 @@ Work = Callable[[Reach], Awaitable[Result]]
 ASK_SECONDS = 45  # Clients give up at 60.
 RECONNECT_WAIT_SECONDS = 5
 RECONNECT_LIKELY_SECONDS = 35  # The extension's longest pause between attempts, and a little.
+MOST_HELD = 8
 REVOKED = "The person has revoked this connection. Ask them to link it again."
 
 
@@ -99,6 +100,8 @@ class Passage:
         if not all(map(reach.is_shared, reach.revealed)):
             return None
         self.revealed = reach.revealed
+        for commit in reach.on_release:
+            commit()
         return result
 
     async def _attempt(self, work: Work, policy: Policy) -> tuple[Reach, Result]:
@@ -164,6 +167,9 @@ class Passage:
 
     async def _hold(self, pages: list[Page]) -> None:
         browser, call = self._browser, self._call
+        # The broker counts calls that arrive under Ask. These may have been running when it was chosen.
+        if sum(each.connection == self._connection.id for each in browser.held.values()) >= MOST_HELD:
+            raise Refusal(Code.RATE_LIMITED)
         seconds = self._ask_until - asyncio.get_running_loop().time()
         held = HeldCall(
             connection=self._connection.id,

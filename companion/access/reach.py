@@ -27,6 +27,8 @@ class Reach:
     follows: bool
     # The pages that the answer speaks of. The broker checks them last of all.
     revealed: list[Page] = field(default_factory=list)
+    # Run once the answer is sure to go out, so that a call which is stopped or retried leaves no trace.
+    on_release: list[Callable[[], None]] = field(default_factory=list)
 
     def is_shared(self, page: Page) -> bool:
         return not page.ended and page.grant.covers(self.connection.id, self.clock())

@@ -37,9 +37,7 @@ class Refusal(Exception):
         self.code = code
 
 
-CommandCode = Literal[
-    "unknown_code", "too_many_guesses", "gone", "not_saved", "paused", "page_busy", "not_shared"
-]
+CommandCode = Literal["unknown_code", "too_many_guesses", "gone", "not_saved", "paused", "page_busy"]
 
 
 class CommandError(Exception):

@@ -30,7 +30,7 @@ def welcome(settings: Settings, addresses: Addresses, database: Database) -> Non
             "use --tunnel tailscale or --tunnel ngrok.\n"
         )
 
-    if not paired:
+    if not any(row.trusted for row in paired.values()):  # A one-off pairing may well have ended.
         _pairing_steps(settings, database)
     elif not linked:
         out.print("Next: add a URL above to your client, and approve its sign-in in the Tabgrant popup.\n")
@@ -43,7 +43,12 @@ def _pairing_steps(settings: Settings, database: Database) -> None:
     out.print('  1. Open about:debugging#/runtime/this-firefox, press "Load Temporary Add-on" and choose')
     out.print(f"     {FOLDER / 'manifest.json'}")
     # Only a terminal gets the token: redirected output ends up in a log.
-    if sys.stdout.isatty():
+    if browsers.offered_key(database, time.time()):
+        out.print(
+            "  2. Paste the pairing token that you were given into the page that opens. For a new one, run"
+        )
+        out.print("     `tabgrant pair`.\n")
+    elif sys.stdout.isatty():
         out.print("  2. Paste this pairing token into the page that opens. It works once, for 10 minutes.")
         out.print(f"     {new_token(database, settings.link_port, time.time())}\n", style="bold")
     else:

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 HANDSHAKE_SECONDS = 10
 WATCH_SECONDS = 0.4
 ONE_OFF_GRACE_SECONDS = 300  # A running extension comes back well within this.
+DISCONNECTED_GRACE_SECONDS = 24 * 3600  # Unless the person pressed Disconnect, which leaves no connection.
 EXTENSION_ORIGINS = ("moz-extension://", "chrome-extension://")
 FORWARDING_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host")
 WRONG_PORT = PlainTextResponse(
@@ -98,10 +99,12 @@ class LinkListener:
                     for row in known.values()
                     if not row.trusted and row.id not in self._sessions
                 }
-                if gone := [
-                    each for each, since in absent_since.items() if now - since > ONE_OFF_GRACE_SECONDS
-                ]:
+                if gone := [each for each, since in absent_since.items() if now - since > self._grace(each)]:
                     paired.remove(self._database, gone)
+
+    def _grace(self, browser_id: str) -> float:
+        has_tokens = bool(self._orders.connections.of_browser(browser_id))
+        return ONE_OFF_GRACE_SECONDS if has_tokens else DISCONNECTED_GRACE_SECONDS
 
     def _is_from_extension(self, socket: WebSocket) -> bool:
         headers = socket.headers
@@ -116,6 +119,8 @@ class LinkListener:
         state = self._browsers[browser_id]
 
         def on_state(session: Session, message: messages.State) -> None:
+            if state.link is not session:
+                session.refresh()  # Until now, changes to its connections had no link to go by.
             before = (state.paused, len(state.pages))
             state.update(session, paused=message.paused, grants=message.grants)
             if before != (state.paused, len(state.pages)):

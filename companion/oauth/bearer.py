@@ -3,13 +3,12 @@
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from companion.access.connections import CONNECTION, SCOPE
 from companion.addresses import MCP_PATH
 from companion.oauth.guard import APPROVED, ORIGIN
 from companion.oauth.refusals import cannot_store, refuse
-from companion.oauth.tokens import SCOPE, Tokens
+from companion.oauth.tokens import Tokens
 from companion.store.database import StoreError
-
-CONNECTION = "tabgrant.connection"
 
 
 class Bearer:

@@ -8,10 +8,11 @@ from typing import Any
 from authlib.oauth2.rfc6749 import ClientMixin
 from pydantic import BaseModel, ConfigDict
 
+from companion.access.connections import SCOPE
 from companion.clock import Clock
 from companion.oauth import redirects
 from companion.oauth.recent import Recent
-from companion.oauth.tokens import SCOPE, digest
+from companion.oauth.tokens import digest
 from companion.store import clients as stored
 from companion.store.database import Database
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from companion.access.connections import SCOPE
 from companion.addresses import MCP_PATH
 from companion.oauth.assertions import SIGNING_ALGORITHMS
 from companion.oauth.clients import GRANT_TYPES
 from companion.oauth.grants import AUTH_METHODS
-from companion.oauth.tokens import SCOPE
 
 
 def protected_resource(origin: str) -> dict[str, Any]:

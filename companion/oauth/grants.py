@@ -16,9 +16,10 @@ from authlib.oauth2.rfc6749 import (
 from authlib.oauth2.rfc7009 import RevocationEndpoint
 from authlib.oauth2.rfc7636 import CodeChallenge
 
+from companion.access.connections import SCOPE
 from companion.oauth.clients import KEY_METHOD, SECRET_METHODS, Client
 from companion.oauth.forms import Form
-from companion.oauth.tokens import SCOPE, Refresh
+from companion.oauth.tokens import Refresh
 from companion.store.tokens import CodeRow
 
 if TYPE_CHECKING:

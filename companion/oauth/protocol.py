@@ -1,5 +1,6 @@
-"""uvicorn's HTTP protocol with a limit on headers, which its fast parser would otherwise hold without end."""
+"""uvicorn's HTTP protocol with limits on the size and time of headers, which it would otherwise await without end."""
 
+import asyncio
 import logging
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -7,10 +8,23 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 log = logging.getLogger(__name__)
 
 MOST_HEADER_BYTES = 64 * 1024
+HEADER_SECONDS = 10
 
 
 class BoundedHeaders(HttpToolsProtocol):
     _unfinished = 0  # Bytes received since the parser last handed anything on.
+    _deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._await_headers()
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self._await_headers()
+
+    def _await_headers(self) -> None:
+        self._deadline = self._deadline or self.loop.call_later(HEADER_SECONDS, self.transport.close)
 
     def data_received(self, data: bytes) -> None:
         self._unfinished += len(data)
@@ -21,6 +35,9 @@ class BoundedHeaders(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._unfinished = 0
+        if self._deadline:
+            self._deadline.cancel()
+            self._deadline = None
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:

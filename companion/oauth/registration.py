@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 from authlib.oauth2.rfc7591 import InvalidClientMetadataError, InvalidRedirectURIError
 from pydantic import BaseModel, ValidationError
 
+from companion.access.connections import SCOPE
 from companion.oauth.clients import GRANT_TYPES, MOST_REDIRECT_URIS, SECRET_METHODS, Client, display_name
 from companion.oauth.redirects import check_redirect_uri
-from companion.oauth.tokens import SCOPE, digest
+from companion.oauth.tokens import digest
 
 
 class Metadata(BaseModel):

@@ -12,13 +12,13 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
+from companion.access.connections import SCOPE
 from companion.clock import Clock
 from companion.store import tokens as stored
 from companion.store import values
 from companion.store.database import Database
 from companion.store.tokens import Access, CodeRow, TokenRow
 
-SCOPE = "browser.read"
 CODE_SECONDS = 300
 ACCESS_SECONDS = 3600
 GRACE_SECONDS = 120

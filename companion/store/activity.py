@@ -9,16 +9,28 @@ from companion.store import browsers
 from companion.store.database import Database
 from companion.store.tables import ActivityRow
 
-MOST_ROWS = 500  # For each browser.
+MOST_ROWS = 250  # For each browser: of reads, and again of other calls, which thus cannot push a read out.
+READING_TOOLS = ("read_page", "find_in_page")
 
 
 def append(database: Database, browser_id: str, rows: Sequence[dict[str, Any]]) -> None:
     own = col(ActivityRow.browser_id) == browser_id
-    newest = select(ActivityRow.id).where(own).order_by(col(ActivityRow.id).desc()).limit(MOST_ROWS)
+    is_read = (
+        col(ActivityRow.tool).in_(READING_TOOLS)
+        & (col(ActivityRow.outcome) == "ok")
+        & (col(ActivityRow.pages) > 0)
+    )
     with database.write() as session:
         if browser_id in browsers.by_id(database):
             session.exec(insert(ActivityRow), params=[row | {"browser_id": browser_id} for row in rows])
-            session.exec(delete(ActivityRow).where(own, col(ActivityRow.id).not_in(newest)))
+            for kind in (is_read, ~is_read):
+                newest = (
+                    select(ActivityRow.id)
+                    .where(own, kind)
+                    .order_by(col(ActivityRow.id).desc())
+                    .limit(MOST_ROWS)
+                )
+                session.exec(delete(ActivityRow).where(own, kind, col(ActivityRow.id).not_in(newest)))
 
 
 def newest_first(database: Database, browser_id: str) -> list[dict[str, Any]]:

@@ -58,7 +58,8 @@ class Database:
 
     def version(self) -> int:
         """Changes whenever any process commits."""
-        return cast(int, self._watcher.execute("PRAGMA data_version").fetchone()[0])
+        with self._explained():
+            return cast(int, self._watcher.execute("PRAGMA data_version").fetchone()[0])
 
     def cached(self, key: Hashable, load: Callable[[Session], T]) -> T:
         """What `load` returns, reused until the next commit. Callers must not change it."""
@@ -81,8 +82,9 @@ class Database:
             yield
         except IntegrityError:
             raise
-        except DatabaseError as error:
-            raise StoreError(f"Cannot use {self.path}: {error.orig}. It was left as it is.") from None
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            cause = error.orig if isinstance(error, DatabaseError) else error
+            raise StoreError(f"Cannot use {self.path}: {cause}. It was left as it is.") from None
         except OSError as error:
             raise StoreError(f"Cannot use the data folder {self.path.parent}: {error.strerror}.") from None
 

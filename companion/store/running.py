@@ -35,6 +35,7 @@ def claim(database: Database) -> Iterator[None]:
             f"A companion is already running on {database.path.parent}. Stop it, or set TABGRANT_HOME."
         ) from None
     try:
+        values.remove(database, NOTE)
         yield
     finally:
         lock.release()

@@ -13,6 +13,7 @@ from starlette.requests import Request
 
 from companion import __version__
 from companion.access.broker import Broker
+from companion.access.connections import CONNECTION, SCOPE
 from companion.access.refusals import Refusal
 from companion.tools.cancellation import Cancellations
 from companion.tools.catalogue import CATALOGUE, input_schema
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 Context = ServerRequestContext[Any, Any]
 
-SECURITY = {"securitySchemes": [{"type": "oauth2", "scopes": ["browser.read"]}]}
+SECURITY = {"securitySchemes": [{"type": "oauth2", "scopes": [SCOPE]}]}
 TOOLS = {
     name: types.Tool(
         name=name,
@@ -94,7 +95,7 @@ class ToolServer:
 
 
 def _connection_id(ctx: Context) -> str:
-    return cast(str, cast(Request, ctx.request).scope["tabgrant.connection"])
+    return cast(str, cast(Request, ctx.request).scope[CONNECTION])
 
 
 def _result(text: str, *, failed: bool = False) -> types.CallToolResult:

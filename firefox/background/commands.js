@@ -5,7 +5,7 @@ import { Failure } from "../core/failure.js";
 import { inspectTab, preview } from "./inspect.js";
 import { order } from "./link.js";
 import { forget, pair, rotateKey } from "./pairing.js";
-import { endShare, extend, shareOf, sharePage, shareSite, shares } from "./shares.js";
+import { extend, shareOf, sharePage, shareSite, shares, stopSharing } from "./shares.js";
 import { changed } from "./state.js";
 import { disconnect, pause, reconnect, resume, revoke } from "./stops.js";
 
@@ -22,7 +22,10 @@ const commands = {
   sharePage,
   shareSite,
   extend,
-  stopSharing: async ({ handle }) => endShare(shareOf(handle)),
+  async stopSharing({ handle }) {
+    const share = shareOf(handle);
+    if (share) stopSharing(share.tabId);
+  },
   preview,
   lookUpSignIn: ({ code }) => order({ name: "look_up_sign_in", code: code.slice(0, 100).toWellFormed() }),
   async approveSignIn({ id, policy, includeShared }) {

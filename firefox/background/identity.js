@@ -5,10 +5,10 @@ import { endAllShares } from "./shares.js";
 import { live, save, saved } from "./state.js";
 
 export async function restorePairing() {
-  // A key that the browser has lost, or will not open, leaves it unpaired.
+  // A key that the browser has lost, or will not open, leaves it unpaired. Its stops are kept, in case it opens later.
   const keys = saved.pairing ? await loadKeys().catch(() => []) : [];
   if (saved.pairing && keys.length) live.pairing = { ...saved.pairing, keys, trusted: true, keyNotStored: false };
-  else if (saved.connections.length) await save({ connections: [], revokes: [], disconnected: false });
+  else if (!saved.pairing && saved.connections.length) await save({ connections: [], revokes: [], disconnected: false });
 }
 
 /** @param {CryptoKeyPair[]} keys */

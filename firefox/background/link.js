@@ -8,9 +8,10 @@ import { Channel } from "./channel.js";
 import { shakeHands } from "./handshake.js";
 import { dropPairing, keepKeys } from "./identity.js";
 import { shares } from "./shares.js";
-import { changed, live, save, saved, watchers } from "./state.js";
+import { changed, connections, live, save, saved, watchers } from "./state.js";
 
 /** @import { FromCompanion, Overview, Reply } from "../core/messages.js" */
+/** @import { Pairing } from "./state.js" */
 
 const FIRST_RETRY = 1_000;
 const LONGEST_RETRY = 30_000;
@@ -19,37 +20,49 @@ const LONGEST_RETRY_WHILE_SHARING = 3_000;
 
 /** @type {Channel | null} */
 let channel = null;
-let isDialling = false;
+/** @type {Promise<void> | null} */
+let dialling = null;
+let isLeaving = false;
 let retryAfter = FIRST_RETRY;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let retry;
 let pushed = "";
 
-const isWanted = () => live.pairing !== null && (!saved.disconnected || saved.revokes.length > 0);
+const isWanted = () => live.pairing !== null && (!saved.disconnected || saved.revokes.length > 0 || isLeaving);
 
 /** Dials now, unless a fresh link is up or none is wanted. */
 export async function connect() {
   if (channel && !channel.isFresh) channel.close();
-  const { pairing } = live;
-  if (!pairing || channel || isDialling || !isWanted()) return;
+  if (!live.pairing || channel || !isWanted()) return;
   clearTimeout(retry);
-  isDialling = true;
-  try {
-    for (const keys of pairing.keys) {
-      const prover = await keyProver(keys, pairing.companionKey);
-      const attempt = { port: pairing.port, trusted: pairing.trusted, keys, prover };
-      const outcome = await shakeHands({ mode: "resume", ...attempt }, (socket) =>
-        live.pairing === pairing ? adopt(socket) : socket.close(),
-      );
-      if (live.pairing !== pairing) return;
-      if ("socket" in outcome) return pairing.keys.length > 1 ? await keepKeys([keys]) : undefined;
-      if (outcome.failed !== "refused") return lose(outcome.failed);
-    }
-    await dropPairing();
-  } finally {
-    isDialling = false;
-  }
+  await (dialling ??= dial(live.pairing).finally(() => (dialling = null)));
 }
+
+/** @param {Pairing} pairing */
+async function dial(pairing) {
+  for (const keys of pairing.keys) {
+    const prover = await keyProver(keys, pairing.companionKey);
+    const attempt = { port: pairing.port, trusted: pairing.trusted, keys, prover };
+    const outcome = await shakeHands({ mode: "resume", ...attempt }, (socket) =>
+      live.pairing === pairing ? adopt(socket) : socket.close(),
+    );
+    if (live.pairing !== pairing) return;
+    if ("socket" in outcome) return pairing.keys.length > 1 ? keepKeys([keys]) : undefined;
+    if (outcome.failed !== "refused") return lose(outcome.failed);
+  }
+  await dropPairing();
+}
+
+/** Asks the companion to forget this browser, dialling for that alone after a Disconnect. */
+export async function sayFarewell() {
+  isLeaving = true;
+  await connect()
+    .then(() => order({ name: "forget" }))
+    .finally(() => (isLeaving = false));
+}
+
+/** A link that has missed a heartbeat is not yet given up, but is no longer called connected. */
+export const isStale = () => channel !== null && !channel.isFresh;
 
 /** @param {WebSocket} socket */
 export function adopt(socket) {
@@ -83,7 +96,7 @@ export async function deliverRevokes() {
   try {
     for (const connection of saved.revokes) {
       await order({ name: "revoke", connection });
-      await save({ revokes: saved.revokes.filter((each) => each !== connection) });
+      await save({ connections: connections(), revokes: saved.revokes.filter((each) => each !== connection) });
     }
   } catch {
     return false;
@@ -111,9 +124,8 @@ function receive(message) {
 /** @param {Overview} overview */
 function takeOverview(overview) {
   live.overview = overview;
-  const { connections } = overview;
-  if (JSON.stringify(connections) === JSON.stringify(saved.connections)) changed();
-  else save({ connections }).catch(console.error);
+  if (JSON.stringify(overview.connections) === JSON.stringify(saved.connections)) changed();
+  else save({ connections: overview.connections }).catch(console.error);
 }
 
 watchers.add(() => {

@@ -1,17 +1,18 @@
 // Wiring. Listeners are added before anything is awaited, so that their events can wake the background.
 
 import { api } from "../api.js";
+import { webOrigin } from "../core/origins.js";
 import { DEFAULT_MINUTES } from "../core/term.js";
 import { isOwnPage, obey } from "./commands.js";
 import { restorePairing } from "./identity.js";
-import { connect } from "./link.js";
-import { endExpiredShares, endShare, endUnpermittedShares, shares, startIntendedShare, tabClosed } from "./shares.js";
+import { connect, deliverRevokes } from "./link.js";
+import { endExpiredShares, endUnpermittedShares, shares, startIntendedShare, stopSharing, tabClosed } from "./shares.js";
 import { changed, live, load, watchers } from "./state.js";
 import { pause } from "./stops.js";
 import { adoptStaleTabs, notify, redraw, redrawTab } from "./toolbar.js";
 import { serveView } from "./view.js";
 
-const TICK_MILLISECONDS = 10_000;
+const TICK_MILLISECONDS = 5_000;
 
 const ready = load().then(restorePairing);
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -35,7 +36,7 @@ api.alarms.onAlarm.addListener(() => ready.then(connect));
 
 api.tabs.onRemoved.addListener(tabClosed);
 api.tabs.onUpdated.addListener((tabId, change, tab) => {
-  if (change.discarded) endShare(shares.get(tabId));
+  if (change.discarded) stopSharing(tabId);
   void shares.get(tabId)?.tabUpdated(change, tab);
   if (change.status) redrawTab(tabId);
 });
@@ -46,8 +47,8 @@ api.commands.onCommand.addListener(async (command, tab) => {
   await ready;
   if (command === "pause") return pause();
   if (tab?.id === undefined) return;
-  if (shares.has(tab.id)) return endShare(shares.get(tab.id));
-  const args = { tabId: tab.id, minutes: DEFAULT_MINUTES, audience: null };
+  if (stopSharing(tab.id)) return;
+  const args = { tabId: tab.id, origin: webOrigin(tab.url), minutes: DEFAULT_MINUTES, audience: null };
   const { error } = await obey({ command: "sharePage", args });
   if (error) notShared(error);
 });
@@ -69,7 +70,8 @@ function tick() {
   // Only an extension API call keeps the background, and so the link and the grants, from being suspended.
   void api.runtime.getPlatformInfo();
   endExpiredShares();
-  if (shares.size) changed();
+  void deliverRevokes();
+  changed();
 }
 
 setInterval(tick, TICK_MILLISECONDS);

@@ -1,12 +1,15 @@
 // "Pair", "Rotate key" and "Forget this browser".
 
-import { Failure } from "../core/failure.js";
+import { Failure, within } from "../core/failure.js";
 import { newKeys, parseToken, publicHex, tokenProver } from "../core/proofs.js";
 import { shakeHands } from "./handshake.js";
 import { dropPairing, keepKeys } from "./identity.js";
 import { storeKeys } from "./keys.js";
-import { adopt, order } from "./link.js";
+import { adopt, order, sayFarewell } from "./link.js";
+import { endAllShares } from "./shares.js";
 import { live, save } from "./state.js";
+
+const FAREWELL_MILLISECONDS = 3_000;
 
 /** Each of these writes the key store, so they take turns. */
 const inTurn = (/** @type {() => Promise<void>} */ task) => navigator.locks.request("pairing", task);
@@ -42,9 +45,11 @@ export const rotateKey = () =>
     await keepKeys([next]);
   });
 
-export const forget = () =>
-  inTurn(async () => {
-    // With the companion off, its half stays until `tabgrant unpair`, and is useless without ours.
-    await order({ name: "forget" }).catch((error) => error.code === "not_saved" && Promise.reject(error));
+export function forget() {
+  endAllShares();
+  return inTurn(async () => {
+    // If the companion cannot be told, its half stays until `tabgrant unpair`, and is useless without ours.
+    await within(FAREWELL_MILLISECONDS, "companion_off", sayFarewell()).catch(() => {});
     await dropPairing();
   });
+}

@@ -20,8 +20,8 @@ export const shares = new Map();
 const leftAt = new Map();
 /** @type {{choice: ShareChoice, origins: string[], until: number} | null} A site grant that awaits the browser's prompt. */
 let intent = null;
-// Counts stops, so that a share which was still starting cannot outlive one.
-let stops = 0;
+/** @type {Map<number, ShareChoice>} Shares that wait for a busy page. A stop, or a newer choice, voids one. */
+const starting = new Map();
 
 const clocks = () => ({ wall: Date.now(), steady: performance.now() });
 
@@ -38,13 +38,12 @@ export const endedByNavigation = (tabId) => Date.now() - (leftAt.get(tabId) ?? 0
 export const isCompanion = (origin) => live.overview?.origins.includes(origin ?? "") ?? false;
 
 /** @param {ShareChoice} choice */
-export const sharePage = (choice) => start(choice, "page", null);
+export const sharePage = (choice) => start(choice, "page", [choice.origin]);
 
 /** @param {ShareChoice & {origins: string[]}} choice */
 export async function shareSite({ origins: typed, ...choice }) {
   refuseIfStopped();
-  const own = webOrigin((await api.tabs.get(choice.tabId)).url);
-  const origins = [own, ...typed.map(parseOrigin)];
+  const origins = [choice.origin, ...typed].map(parseOrigin);
   if (!origins.every((origin) => origin !== null) || origins.some(isCompanion)) throw new Failure("bad_origin");
   intent = { choice, origins: [...new Set(origins)], until: Date.now() + PROMPT_MILLISECONDS };
   await startIntendedShare();
@@ -53,8 +52,9 @@ export async function shareSite({ origins: typed, ...choice }) {
 /** The permission prompt may close the popup, so a site grant is finished from here. */
 export async function startIntendedShare() {
   const wanted = intent;
-  if (!wanted || Date.now() > wanted.until || !(await isPermitted(wanted.origins)) || intent !== wanted) return;
+  if (!wanted || !(await isPermitted(wanted.origins)) || intent !== wanted) return;
   intent = null;
+  if (Date.now() > wanted.until) throw new Failure("not_shared");
   await start(wanted.choice, "site", wanted.origins);
 }
 
@@ -67,8 +67,19 @@ export async function extend({ handle, minutes }) {
   changed();
 }
 
+/**
+ * Whether there was anything to stop.
+ * @param {number} tabId
+ */
+export function stopSharing(tabId) {
+  const share = shares.get(tabId);
+  if (intent?.choice.tabId === tabId) intent = null;
+  endShare(share);
+  return starting.delete(tabId) || share !== undefined;
+}
+
 /** @param {Share | undefined} share */
-export function endShare(share) {
+function endShare(share) {
   if (!share || shares.get(share.tabId) !== share) return;
   shares.delete(share.tabId);
   share.end();
@@ -77,7 +88,7 @@ export function endShare(share) {
 }
 
 export function endAllShares() {
-  stops += 1;
+  starting.clear();
   intent = null;
   shares.forEach(endShare);
 }
@@ -94,34 +105,37 @@ export async function endUnpermittedShares() {
 
 /** @param {number} tabId */
 export function tabClosed(tabId) {
-  endShare(shares.get(tabId));
+  stopSharing(tabId);
   leftAt.delete(tabId);
 }
 
 /**
  * @param {ShareChoice} choice
  * @param {"page" | "site"} kind
- * @param {string[] | null} approved
+ * @param {string[]} origins
  */
-async function start({ tabId, minutes, audience: only }, kind, approved) {
+async function start(choice, kind, origins) {
+  const { tabId, minutes, audience: only } = choice;
   refuseIfStopped();
   const term = new Term(minutes, clocks);
-  const stopsBefore = stops;
-  const page = await PagePort.open(tabId, kind);
-  const origin = webOrigin(page.href);
+  let page;
   try {
-    if (stops !== stopsBefore) throw new Failure("paused");
-    if (!origin || isCompanion(origin) || page.type === "application/pdf") throw new Failure("cannot_share");
-    if (approved && !approved.includes(origin)) throw new Failure("cannot_share");
+    starting.set(tabId, choice);
+    page = await PagePort.open(tabId, kind);
+    if (starting.get(tabId) !== choice) return page.close();
+    const isChosen = webOrigin(page.href) === choice.origin && !isCompanion(choice.origin);
+    if (!isChosen || !choice.origin || page.type === "application/pdf") throw new Failure("cannot_share");
     if (shares.size >= MOST_SHARES && !shares.has(tabId)) throw new Failure("too_many_shares");
   } catch (error) {
-    page.close();
+    page?.close();
     throw error;
+  } finally {
+    if (starting.get(tabId) === choice) starting.delete(tabId);
   }
 
   endShare(shares.get(tabId));
   const audience = only ? [only] : connections().map(({ id }) => id);
-  const share = new Share({ tabId, kind, origins: approved ?? [origin], audience, term }, page, () => {
+  const share = new Share({ tabId, kind, origins, audience, term }, page, () => {
     if (shares.get(tabId) === share) leftAt.set(tabId, Date.now());
     endShare(share);
   });

@@ -6,10 +6,10 @@ import { Failure } from "../core/failure.js";
 /** @import { Connection, LinkStatus } from "../core/types.js" */
 /** @import { Overview } from "../core/messages.js" */
 
+// Written beside the data, for the first version that has to migrate it.
 const FORMAT = 1;
 
 export const saved = {
-  format: FORMAT,
   /** @type {{port: number, companionKey: string} | null} A trusted pairing. Its key is in IndexedDB. */
   pairing: null,
   paused: false,

@@ -28,7 +28,7 @@ export function disconnect() {
 export async function reconnect() {
   if (live.link !== "connected") live.link = "connecting";
   await save({ disconnected: false });
-  await connect();
+  await Promise.all([connect(), deliverRevokes()]);
 }
 
 /** @param {Promise<void>} storing */

@@ -1,6 +1,6 @@
 // Keeps each open popup and options page current.
 
-import { connect } from "./link.js";
+import { connect, isStale } from "./link.js";
 import { endExpiredShares, shares } from "./shares.js";
 import { connections, linkStatus, live, saved, watchers } from "./state.js";
 
@@ -10,7 +10,7 @@ import { connections, linkStatus, live, saved, watchers } from "./state.js";
 function view() {
   const { pairing, overview } = live;
   return {
-    link: linkStatus(),
+    link: isStale() ? "connecting" : linkStatus(),
     paused: saved.paused,
     pairing: pairing && { port: pairing.port, trusted: pairing.trusted, keyNotStored: pairing.keyNotStored },
     publicUrl: overview?.public_url ?? null,

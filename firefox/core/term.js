@@ -3,8 +3,11 @@
 import { Failure } from "./failure.js";
 
 export const DEFAULT_MINUTES = 30;
-const MOST_MINUTES = 60;
+export const MOST_MINUTES = 60;
 const MINUTE = 60_000;
+
+/** @param {number} minutes */
+export const isTerm = (minutes) => Number.isInteger(minutes) && minutes >= 1 && minutes <= MOST_MINUTES;
 
 /** @typedef {() => {wall: number, steady: number}} Clocks Milliseconds. */
 
@@ -25,7 +28,7 @@ export class Term {
 
   /** @param {number} minutes */
   extend(minutes) {
-    if (!Number.isInteger(minutes) || minutes < 1 || minutes > MOST_MINUTES) throw new Failure("bad_minutes");
+    if (!isTerm(minutes)) throw new Failure("bad_minutes");
     const left = Math.min(this.left() + minutes * MINUTE, MOST_MINUTES * MINUTE);
     const { wall, steady } = this.#clocks();
     this.#wallEnd = wall + left;

@@ -99,7 +99,13 @@
  * @property {{host: string, url: string}[]} frames Large other-site frames.
  */
 
-/** @typedef {{tabId: number, minutes: number, audience: string | null}} ShareChoice A null audience is every present connection. */
+/**
+ * @typedef {object} ShareChoice
+ * @property {number} tabId
+ * @property {string} origin The one that the person saw. If the tab has left it, nothing is shared.
+ * @property {number} minutes
+ * @property {string | null} audience Null is every present connection.
+ */
 
 /**
  * Sent as `runtime.sendMessage({command, args})`, and answered with an `Answer`.

@@ -72,6 +72,9 @@ export function pinDocument(onMoved) {
 
   window.addEventListener("pagehide", moved, { signal, capture: true });
   window.addEventListener("hashchange", (event) => holds(event.newURL), { signal, capture: true });
+  // Back between two entries with one address shows nowhere else without the Navigation API.
+  const onPopState = () => (location.href === seen.href && !navigation ? moved() : holds());
+  window.addEventListener("popstate", onPopState, { signal, capture: true });
   navigation?.addEventListener(
     "currententrychange",
     (/** @type {any} */ event) => {

@@ -54,17 +54,16 @@ export function offer(name, purpose) {
 
   /** @param {browser.runtime.Port} opened */
   function accept(opened) {
-    if (opened.name !== name || port) return;
+    if (opened.name !== name) return;
+    api.runtime.onConnect.removeListener(accept);
+    if (!pin.holds()) return opened.disconnect();
     port = opened;
     port.onMessage.addListener((message) => receive(/** @type {ToPage} */ (message)));
     port.onDisconnect.addListener(pin.release);
   }
 
   api.runtime.onConnect.addListener(accept);
-  pin.signal.addEventListener("abort", () => {
-    api.runtime.onConnect.removeListener(accept);
-    reader.dispose();
-  });
+  pin.signal.addEventListener("abort", () => reader.dispose());
   if (purpose !== "look") pin.noteAnchors();
   return { href: pin.href, type: document.contentType, title: reader.title() };
 }

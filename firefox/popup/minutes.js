@@ -1,14 +1,11 @@
 // The field for how long a share lasts, or how much longer.
 
+import { DEFAULT_MINUTES, MOST_MINUTES, isTerm } from "../core/term.js";
 import { h } from "../ui/dom.js";
 import { Refusal } from "../ui/page.js";
 
-const LEAST = 1;
-const USUAL = 30;
-const MOST = 60;
-
 export function minutesField() {
-  return h("input", { name: "minutes", type: "number", min: LEAST, max: MOST, value: USUAL });
+  return h("input", { name: "minutes", type: "number", min: 1, max: MOST_MINUTES, value: DEFAULT_MINUTES });
 }
 
 /**
@@ -17,6 +14,6 @@ export function minutesField() {
  */
 export function readMinutes(fields) {
   const minutes = Number(fields.get("minutes"));
-  if (!Number.isInteger(minutes) || minutes < LEAST || minutes > MOST) throw new Refusal("bad_minutes");
+  if (!isTerm(minutes)) throw new Refusal("bad_minutes");
   return minutes;
 }

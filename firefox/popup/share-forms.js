@@ -26,7 +26,7 @@ let prompting = false;
 export function shareForms(origin, view) {
   return [
     form(
-      () => attempt(() => send("sharePage", readChoice(view))),
+      () => attempt(() => send("sharePage", readChoice(origin, view))),
       { key: "page", id: "share-page", class: "stack" },
       h("div", { class: "terms" }, h("label", { class: "field" }, t("minutes"), minutesField()), audienceField(view)),
       row(
@@ -41,7 +41,7 @@ export function shareForms(origin, view) {
       t("keepSharing"),
       { key: "site", id: "share-site", open: tab.report?.endedByNavigation },
       form(
-        (fields) => attempt(() => shareSite(readChoice(view), origin, String(fields.get("origins")))),
+        (fields) => attempt(() => shareSite(readChoice(origin, view), String(fields.get("origins")))),
         { class: "stack" },
         notice("warning", sentence("siteWarning", host(origin))),
         h(
@@ -80,28 +80,28 @@ function audienceField({ connections }) {
 }
 
 /**
+ * @param {string} origin
  * @param {View} view
  * @returns {ShareChoice}
  */
-function readChoice({ connections }) {
+function readChoice(origin, { connections }) {
   if (audience !== EVERYONE && !connections.some(({ id }) => id === audience)) throw new Refusal("audience_revoked");
   const fields = new FormData(/** @type {HTMLFormElement} */ (document.getElementById("share-page")));
-  return { tabId: tab.id, minutes: readMinutes(fields), audience: audience === EVERYONE ? null : audience };
+  return { tabId: tab.id, origin, minutes: readMinutes(fields), audience: audience === EVERYONE ? null : audience };
 }
 
 /**
  * Nothing is awaited before the request, which the browser accepts only within the click. Its prompt
  * can close the popup, so the background is told first and finishes the share by itself.
  * @param {ShareChoice} choice
- * @param {string} origin
  * @param {string} typed
  */
-async function shareSite(choice, origin, typed) {
+async function shareSite(choice, typed) {
   const more = typed
     .split(/[\s,;]+/)
     .filter(Boolean)
     .map(readOrigin);
-  const origins = [...new Set([origin, ...more])];
+  const origins = [...new Set([choice.origin, ...more])];
   const sharing = send("shareSite", { ...choice, origins });
   const permitting = api.permissions.request({ origins: origins.map(hostPattern) }).then((permitted) => {
     if (!permitted) throw new Refusal("not_permitted");

@@ -123,21 +123,37 @@ async def test_signing_in_again_keeps_the_strictest_policies(desk):
     assert desk.connections.get(first) is None
 
 
-async def test_activity_is_bounded_and_forgets_titles_and_queries_with_the_grant(desk):
+async def test_activity_is_bounded_keeps_reads_and_forgets_titles_and_queries_with_the_grant(desk):
     connection = desk.approve()
     desk.push(desk.grant("a", connection))
+    await desk.call(connection, "find_in_page", query="more")
     for _ in range(2):
         for _ in range(280):
             await desk.call(connection, "bridge_status")
         desk.activity.save()
-    desk.now += 1
-    await desk.call(connection, "find_in_page", query="more")
 
-    newest, *older = desk.activity.entries(desk.browser_id)
-    assert (newest.titles, newest.query, newest.outcome, len(older)) == (["Title of a"], "more", "ok", 499)
+    *newer, read = desk.activity.entries(desk.browser_id)
+    assert (read.titles, read.query, read.outcome, len(newer)) == (["Title of a"], "more", "ok", 250)
 
     desk.push()
-    newest = desk.activity.entries(desk.browser_id)[0]
-    assert (newest.titles, newest.query, newest.pages) == ([], None, 1)
+    read = desk.activity.entries(desk.browser_id)[-1]
+    assert (read.titles, read.query, read.pages) == ([], None, 1)
     desk.activity.clear(desk.browser_id)
     assert desk.activity.entries(desk.browser_id) == []
+
+
+async def test_a_burst_of_reads_queues_and_raises_at_most_8_cards(make_desk):
+    desk = make_desk(is_slow=True)
+    connection = desk.approve()
+    desk.push(desk.grant("a", connection))
+    calls = [asyncio.create_task(desk.call(connection, "find_in_page", query="more")) for _ in range(30)]
+    await desk.settle()
+    assert len(desk.link.waiting) == 8
+
+    desk.connections.set_policy(desk.browser_id, connection, Tool.FIND_IN_PAGE, Policy.ASK)
+    await desk.settle()
+
+    assert len(desk.state.held) == 8
+    desk.push(paused=True)
+    outcomes = await asyncio.gather(*calls, return_exceptions=True)
+    assert [each.code for each in outcomes].count("rate_limited") == 22

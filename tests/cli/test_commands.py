@@ -63,6 +63,9 @@ def test_settings_are_taken_as_typed_and_options_beat_the_environment(monkeypatc
     assert settings.extra_resources == ("https://a.example/x", "https://b.example")
     assert load_settings(public_url="other.example").public_url == "https://other.example"
     assert load_settings(tunnel=" NGROK").tunnel == "ngrok", "The option also beats PUBLIC_URL"
+    assert load_settings(tunnel="none").public_url == "https://name.example"
+    monkeypatch.setenv("TABGRANT_TUNNEL", "ngrok")
+    assert load_settings(public_url="other.example").tunnel == "none"
 
 
 def test_a_terminal_is_shown_a_pairing_token_that_works_and_a_log_is_not(companion):

@@ -61,3 +61,22 @@ def test_a_browser_killed_in_the_middle_of_a_call_is_offline_and_keeps_its_pairi
     newcomer.browser.start()
     newcomer.wait_until_connected()
     assert client.tabs() == []
+
+
+def test_a_share_that_waits_for_a_busy_page_does_not_outlive_a_stop(person, client, site):
+    person.browser.open(site.put("/busy", PAGE))
+    process = content_process(person)
+
+    os.kill(process, signal.SIGSTOP)
+    try:
+        person.press("Share this page")
+        person.press("Pause all actions")
+        person.press("Resume")
+    finally:
+        os.kill(process, signal.SIGCONT)
+
+    with person.browser.popup() as popup:
+        popup.click("Preview")
+        popup.wait_for("Some text")  # The page has caught up.
+        assert "Stop sharing" not in popup.text()
+    assert client.tabs() == []

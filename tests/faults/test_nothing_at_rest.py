@@ -38,7 +38,7 @@ def test_no_token_title_url_query_or_text_is_in_any_file_or_log(tmp_path, site):
             client.call("find_in_page", query="MARKquery", max_results="MARKbad")
         with firefox.popup() as popup:
             popup.click("Activity")
-            popup.wait_for("find_in_page")
+            popup.wait_for("Searched for")
             popup.click("Preview")
             popup.wait_for("MARKlabel")
         # Killed, so that journals and the like are left as they were in the middle of the work.

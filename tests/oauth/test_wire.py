@@ -25,3 +25,8 @@ def test_oversized_bodies_and_headers_are_cut_off_and_the_companion_carries_on(c
         assert http.get("/", headers=upgrade).status_code == 403
         assert http.get("/.well-known/oauth-authorization-server").status_code == 200
     assert "Traceback" not in companion.log
+
+
+def test_a_socket_that_sends_no_request_is_closed(companion):
+    with socket.create_connection(("127.0.0.1", companion.port), timeout=30) as idle:
+        assert idle.recv(1) == b""

@@ -58,6 +58,19 @@ def test_leaving_and_returning_at_once_ends_it(client, shared):
 
 
 @every_browser
+def test_back_between_entries_with_one_address_ends_it(person, client, site):
+    tab = person.browser.open(site.put("/first", FIRST))
+    tab.run("history.pushState({ message: 2 }, '')")
+    person.share()
+    handle = handle_of(client)
+
+    tab.run("history.back()")
+
+    until(lambda: client.tabs() == [], "the grant to end")
+    assert_ended(client, handle)
+
+
+@every_browser
 def test_a_jump_to_something_already_showing_keeps_it(client, shared):
     tab, handle = shared
     for fragment in ("heading", "zürich", "top"):

@@ -40,6 +40,8 @@ def test_a_trusted_browser_pairs_rotates_its_key_and_is_forgotten(newcomer, site
     newcomer.share(site.put("/page", PAGE))
     assert client.read(handle_of(client))["text"] == "Some text"
 
+    newcomer.press("Disconnect")
+    until(lambda: not newcomer.companion.status()["browsers"][0]["connected"], "the link to drop")
     options.click("Forget this browser")
     options.wait_for("Pairing token")
     assert newcomer.companion.status()["browsers"] == []

@@ -64,4 +64,5 @@ def test_a_released_database_and_extension_storage_still_work_together(tmp_path,
         assert [each["name"] for each in companion.status()["browsers"][0]["connections"]] == ["Kept"]
         with firefox.popup() as popup:
             popup.click("Activity")
-            popup.wait_for("bridge_status")
+            popup.wait_for("Check status")
+            popup.wait_for("Connections (1)")
