@@ -18,6 +18,7 @@ from companion.store.database import Database, StoreError
 
 log = logging.getLogger(__name__)
 
+LOG_AFTER_SECONDS = 0.005  # Once the answer has left.
 SAVE_AFTER_SECONDS = 5  # In batches, so that no call waits for the disk.
 
 
@@ -56,9 +57,12 @@ class Activity:
             at = self._latest + 1e-6
         self._latest = at
         size = f", {characters:,} characters" if characters else ""
-        log.info('"%s" called %s: %s%s', connection.name, call.tool, outcome, size)
+        loop = asyncio.get_running_loop()
+        loop.call_later(
+            LOG_AFTER_SECONDS, log.info, '"%s" called %s: %s%s', connection.name, call.tool, outcome, size
+        )
         if not self._unsaved:
-            asyncio.get_running_loop().call_later(SAVE_AFTER_SECONDS, self.save)
+            loop.call_later(SAVE_AFTER_SECONDS, self.save)
         self._unsaved[browser_id].append(
             {
                 "at": at,

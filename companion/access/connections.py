@@ -49,8 +49,11 @@ class Connections:
         self.listeners: list[Callable[[str], None]] = []
 
     def get(self, connection_id: str) -> Connection | None:
-        row = stored.get(self.database, connection_id)
-        return Connection.of(row) if row else None
+        def load(_session: object) -> Connection | None:
+            row = stored.get(self.database, connection_id)
+            return Connection.of(row) if row else None
+
+        return self.database.cached(("connection", connection_id), load)  # Each call asks several times.
 
     def of_browser(self, browser_id: str) -> list[Connection]:
         return [Connection.of(row) for row in stored.of_browser(self.database, browser_id)]

@@ -9,9 +9,8 @@ from companion.store.tables import ConnectionRow
 
 
 def get(database: Database, connection_id: str) -> ConnectionRow | None:
-    return database.cached(
-        ("connection", connection_id), lambda session: session.get(ConnectionRow, connection_id)
-    )
+    with database.read() as session:
+        return session.get(ConnectionRow, connection_id)
 
 
 def of_browser(database: Database, browser_id: str) -> list[ConnectionRow]:
