@@ -15,6 +15,7 @@ from companion.settings import load_settings
 from tests.harness.companion import COMMAND, Companion
 from tests.harness.firefox import EXTENSION
 from tests.harness.stand_ins import StandInBrowser, grant
+from tests.harness.waiting import until
 
 
 @pytest.mark.parametrize("taken", ["port", "link_port"])
@@ -88,6 +89,7 @@ def test_status_and_the_log_show_a_clients_name_as_text(companion):
     flow = browser.flow().register(client_name="[red]Evil[/red] %s \x1b[2J\nforged line").link()
     browser.push(grant("a", flow.connection))
     flow.call()
+    until(lambda: "bridge_status" in companion.log, "the call's line")
 
     shown = companion.run("status").stdout
 

@@ -35,9 +35,10 @@ def measure_features(person, site, rounds):
         tab = person.share(url)
         tab.run("getSelection().selectAllChildren(document.querySelector('main p'))")
         handle = handle_of(client)
-        read = lambda handle=handle, **arguments: client.run(
-            timed_call, "read_page", {"handle": handle, **arguments}
-        )
+
+        def read(handle=handle, **arguments):
+            return client.run(timed_call, "read_page", {"handle": handle, **arguments})
+
         count = 3 if "100,000" in name else rounds
         views = ("main", "full", "outline", "selection", "controls", "changes")
         columns[name] = {f"`{view}`": sample(partial(read, view=view), count) for view in views} | {

@@ -133,5 +133,6 @@ def _chart(bars):
             width = 340 * value / max(ours, theirs)
             shapes.append(f'<rect x="250" y="{y}" width="{width:.0f}" height="15" fill="{colour}"/>')
             shapes.append(f'<text x="{256 + width:.0f}" y="{y + 12}">{value:.1f} ms, {escape(name)}</text>')
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 {16 + len(bars) * 44}" font-family="sans-serif" font-size="12.5">'
+    font = 'font-family="sans-serif" font-size="12.5"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 {16 + len(bars) * 44}" {font}>'
     return "\n".join([opening, '<rect width="100%" height="100%" fill="white"/>', *shapes, "</svg>\n"])

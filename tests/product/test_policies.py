@@ -64,7 +64,7 @@ def test_a_cancelled_call_takes_its_card_away(owner, asking):
         popup.wait_for("Allow once")
         call.cancel()
         popup.wait_until_gone("Allow once")
-    assert "read_page: cancelled" in owner.companion.log
+    assert until(lambda: "read_page: cancelled" in owner.companion.log, "the call's line")
 
 
 def test_a_pause_cancels_a_held_call(owner, asking):
