@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from companion.reading.blocks import Hint
 from companion.reading.conversations import conversations
-from companion.reading.furniture import Within, is_furniture, named_kind, opens_appendix
-from companion.reading.page import Box, Page
+from companion.reading.furniture import Within, is_appendix, is_furniture, named_kind
+from companion.reading.page import PAGE_DEPTH, Box, Page
 from companion.reading.sections import Sections
 from companion.reading.trimming import Stretch, trimmings
 from companion.reading.weights import Weights
@@ -17,8 +17,6 @@ TRUSTED_MAIN = 0.3
 DOMINANT = 0.8
 DOMINANT_ARTICLE = 0.5
 LONGEST_LEAD_IN = 0.15
-# The capture's own root, `html` and `body`, whose class names describe the whole page.
-PAGE_DEPTH = 2
 
 
 @dataclass(frozen=True)
@@ -73,8 +71,7 @@ class Content:
 
     def _drop_appendices(self) -> None:
         for section in Sections(self._page, 0).headed:
-            block = self._page.blocks[section.first]
-            if section.level > 1 and opens_appendix(block.box, block.text, self._weights):
+            if is_appendix(self._page, section, self._weights):
                 self._mark(section.first, section.end, keep=False)
 
     def _find_root(self) -> Box:
@@ -89,7 +86,8 @@ class Content:
             if self._value(child) <= needed * whole or not child.children or weights.is_repeated(child):
                 break
             # What stands beside the title, such as a table of pay after a long description, belongs to it.
-            if not titled and weights.holds_title(root) and root.depth > PAGE_DEPTH:
+            beside = weights.holds_title(root) if root.depth > PAGE_DEPTH else weights.title in root.children
+            if beside and not titled:
                 break
             root = child
         return root

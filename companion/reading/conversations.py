@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from companion.reading.blocks import Hint
-from companion.reading.page import Box, Page
+from companion.reading.page import PAGE_DEPTH, Box, Page
 from companion.reading.weights import Weights
 
 _CLOCK_TIME = re.compile(r"\d:\d\d\b")
@@ -17,18 +17,15 @@ MOST_COMPOSERS = 20
 
 def conversations(page: Page, weights: Weights) -> Iterator[Box]:
     dialogs = [box for box in page.boxes if box.kind == "dialog" and box.end]
-    for box in dialogs:
-        is_open = box.hints & Hint.FLOATING or (
-            len(dialogs) <= MOST_INLINE_DIALOGS and not box.hints & Hint.POPUP
-        )
-        outer = list(islice(box.lineage(), 8))
-        in_menu = not box.hints & Hint.FLOATING and any(
-            each.kind in ("header", "nav", "footer") for each in outer
-        )
-        asks_consent = any(each.hints & Hint.CONSENT for each in outer if each.depth > 2)
-        if is_open and not in_menu and not asks_consent:
-            yield box
+    yield from (box for box in dialogs if _is_open(box, few=len(dialogs) <= MOST_INLINE_DIALOGS))
     for box in page.boxes:
+        if (
+            box.hints & Hint.POPUP
+            and box.hints & Hint.FLOATING
+            and weights.link_density(box) < 0.6
+            and _is_open(box, few=False)
+        ):
+            yield box
         if box.kind == "log" or (box.hints & Hint.CHAT and _may_be_chat(box, weights)):
             yield box
     for note in [note for note in page.notes if note.kind == "composer"][:MOST_COMPOSERS]:
@@ -41,11 +38,22 @@ def conversations(page: Page, weights: Weights) -> Iterator[Box]:
                 yield box
 
 
+def _is_open(dialog: Box, *, few: bool) -> bool:
+    """Often it is a wrapper that floats. A request for consent is furniture even when it is open."""
+    outer = [box for box in islice(dialog.lineage(), 6) if box.depth > PAGE_DEPTH]
+    if any(box.hints & Hint.CONSENT for box in outer):
+        return False
+    in_menu = any(box.kind in ("header", "nav", "footer") for box in outer)
+    return any(box.hints & Hint.FLOATING for box in outer) or (
+        few and not in_menu and not dialog.hints & Hint.POPUP
+    )
+
+
 def _may_be_chat(box: Box, weights: Weights) -> bool:
     """Not a menu's link to the messages, nor a wrapper of the whole page."""
     return (
         box.end - box.first > 1
         and weights.link_density(box) < 0.6
         and not weights.holds_main(box)
-        and box.depth > 2
+        and box.depth > PAGE_DEPTH
     )

@@ -4,7 +4,8 @@ import re
 from enum import IntEnum
 
 from companion.reading.blocks import Hint
-from companion.reading.page import Box
+from companion.reading.page import Box, Page
+from companion.reading.sections import Headed
 from companion.reading.weights import Weights
 
 _LANDMARKS = {"nav": "navigation", "aside": "sidebar", "header": "header", "footer": "footer", "form": "form"}
@@ -23,11 +24,13 @@ _HINTED = {
     Hint.TOOLS: "tools",
 }
 _ANY_HINT = sum(_HINTED)
-_APPENDIX = re.compile(
-    r"^(related|similar|recommended|recently viewed|more (from|like)|leave a (reply|comment))\b"
-    r"|^(customer |product |ratings (and|&) )?reviews[\W\d]*$"
+_ELSEWHERE = re.compile(
+    r"^(related|similar|recommended|recently viewed|more (from|like))\b"
     r"|\b(also (like|viewed|bought|enjoy)|might like|bought together)\b",
     re.IGNORECASE,
+)
+_REVIEWS = re.compile(
+    r"^((customer |product |ratings (and|&) )?reviews|leave a (reply|comment))[\W\d]*$", re.IGNORECASE
 )
 
 # Shares of the page's text above which a box is the page, whatever it is called.
@@ -35,6 +38,7 @@ MOST_OF_PAGE = 0.6
 LARGEST_EXTRA = 0.4
 LARGEST_TOOL = 0.25
 LARGEST_TITLED = 0.15
+LARGEST_ADVERT = 0.05
 # Characters of prose after the title that make what follows an appendix.
 SOME_PROSE = 200
 AN_ARTICLE = 1500
@@ -93,10 +97,19 @@ def is_furniture(box: Box, weights: Weights, within: Within) -> bool:
                 and weights.prose_before(box) > SOME_PROSE
             )
         case "promotion":
-            return share < LARGEST_EXTRA and not weights.is_repeated(box)
+            # After the title, a large "promoted" box is more often the listing itself than an advert.
+            largest = LARGEST_ADVERT if weights.follows_title(box) else LARGEST_EXTRA
+            return share < largest and not weights.is_repeated(box)
     return True
 
 
-def opens_appendix(heading: Box, text: str, weights: Weights) -> bool:
-    """A heading such as "Similar jobs", after the page has had its say."""
-    return len(text) < 60 and bool(_APPENDIX.search(text)) and weights.prose_before(heading) > SOME_PROSE
+def is_appendix(page: Page, section: Headed, weights: Weights) -> bool:
+    """Under a heading such as "Similar jobs", after the page has had its say."""
+    heading = page.blocks[section.first]
+    if section.level == 1 or len(heading.text) > 60 or weights.prose_before(heading.box) <= SOME_PROSE:
+        return False
+    if _REVIEWS.search(heading.text):
+        return not (weights.title and "review" in page.blocks[weights.title.first].text.lower())
+    # "Related experience" is part of a posting; what leads elsewhere has links.
+    extent = section.first, section.end
+    return bool(_ELSEWHERE.search(heading.text)) and page.linked(*extent) > 0.1 * page.size(*extent)

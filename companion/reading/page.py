@@ -9,6 +9,8 @@ from companion.reading.blocks import CapturePart, Control, Kind, Mark, NoteKind,
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 # Deeper lists and quotes are written at this depth, so that indentation cannot outgrow the text.
 DEEPEST_NESTING = 12
+# The capture's own root, `html` and `body`, whose class names describe the whole page.
+PAGE_DEPTH = 2
 
 
 class Box:

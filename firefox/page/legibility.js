@@ -36,7 +36,7 @@ export function inkIn(sight) {
 export function readablePart(sight, node, text) {
   const ink = inkIn(sight);
   if (ink === "none") return "";
-  let rect = textRect(node);
+  let rect = text.length > 4 * LONGEST_MEASURED ? endsRect(node, text.length) : textRect(node);
   if (sight.deferred && rect.right === rect.left) {
     // Asking for an element's box makes the browser lay out skipped content; asking for a range's does not.
     const box = rectOf(sight.element);
@@ -64,6 +64,23 @@ export function readablePart(sight, node, text) {
     const shows = mostlyShows(sight, partRect(node, start, start + word.length), 0.4);
     return shows ? word : " ".repeat(word.length);
   });
+}
+
+/**
+ * Measuring every line of a huge text would hold up the tab; its two ends span the same area.
+ * @param {Node} node
+ * @param {number} length
+ * @returns {Rect}
+ */
+function endsRect(node, length) {
+  const [start, end] = [partRect(node, 0, LONGEST_MEASURED), partRect(node, length - LONGEST_MEASURED, length)];
+  if (start.right === start.left || end.right === end.left) return textRect(node);
+  return {
+    left: Math.min(start.left, end.left),
+    top: Math.min(start.top, end.top),
+    right: Math.max(start.right, end.right),
+    bottom: Math.max(start.bottom, end.bottom),
+  };
 }
 
 /**

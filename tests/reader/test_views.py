@@ -24,9 +24,11 @@ def test_selection_gives_only_what_is_highlighted_in_the_page_a_frame_or_a_shado
     assert stage.text("selection") == "the shadow"
     stage.tab.run(
         """getSelection().removeAllRanges();
-        const page = document.body.appendChild(document.createElement("iframe")).contentDocument;
-        page.body.append("In the frame");
-        page.getSelection().setBaseAndExtent(page.body.firstChild, 7, page.body.firstChild, 12);"""
+        const frame = Object.assign(document.createElement("iframe"), { srcdoc: "In the frame" });
+        return new Promise((done) => document.body.appendChild(frame).addEventListener("load", done)).then(() => {
+          const text = frame.contentDocument.body.firstChild;
+          frame.contentWindow.getSelection().setBaseAndExtent(text, 7, text, 12);
+        });"""
     )
     assert stage.text("selection") == "frame"
 

@@ -53,11 +53,22 @@ def test_replies_to_a_short_post_are_content_with_their_authors():
     assert excerpt.text.count("Member") == 5 and excerpt.omitted == []
 
 
-def test_similar_jobs_after_the_posting_are_left_out():
-    assert (
-        "Other role"
-        not in main(box("main", *ARTICLE, box("h2", "Similar jobs"), box("p", "Other role"))).text
-    )
+def test_similar_jobs_are_left_out_but_related_experience_is_not():
+    wanted = box("h2", "Related experience"), box("p", "Any storage work")
+    text = main(
+        box("main", *ARTICLE, *wanted, box("h2", "Similar jobs"), box("p", linked("Other role")))
+    ).text
+    assert text.endswith("Any storage work")
+
+
+def test_a_page_without_landmarks_keeps_what_follows_its_long_description():
+    assert main(ARTICLE[0], box("box", *ARTICLE[1:]), box("p", "Pay: 70")).text.endswith("Pay: 70")
+
+
+def test_a_modal_is_open_when_it_or_its_wrapper_floats():
+    wrapped = box("box", box("dialog", "Wrapped", hints=Hint.POPUP), hints=Hint.FLOATING)
+    roleless = box("box", "Roleless", hints=Hint.POPUP | Hint.FLOATING)
+    assert main(box("main", *ARTICLE), wrapped, roleless).text.endswith("Wrapped\n\nRoleless")
 
 
 def test_open_dialogs_and_conversations_outside_the_content_are_kept():
