@@ -13,6 +13,8 @@ import { Walker } from "./walker.js";
 
 const MOST_CAPTURES = 32;
 const LARGEST_PART = 400_000;
+const REHEARSALS = 3;
+const REHEARSED_SIZE = 12_000;
 const LONGEST_TITLE = 300;
 const CONFIRMED = JSON.stringify({ state: "done" });
 const LOST = JSON.stringify({ state: "lost" });
@@ -26,6 +28,7 @@ export function createReader({ followFrames, stillShared }) {
   const pins = new FramePins(followFrames);
   /** Those with more than one part, least recently used first. @type {Map<string, Capture>} */
   const captures = new Map();
+  const rehearsal = new AbortController();
 
   /** @param {AbortSignal} [signal] */
   function check(signal) {
@@ -62,6 +65,7 @@ export function createReader({ followFrames, stillShared }) {
     async capture(request, signal) {
       check(signal);
       if (request.mode === "confirm") return CONFIRMED;
+      rehearsal.abort();
       const capture =
         request.part === 0 ? { walker: new Walker(request, pins), sent: -1, lastPart: "" } : captures.get(request.id);
       if (!capture || request.part < capture.sent || request.part > capture.sent + 1) return LOST;
@@ -79,6 +83,19 @@ export function createReader({ followFrames, stillShared }) {
       return capture.lastPart;
     },
 
+    /** Walks the start of the page and throws the result away, so that the first read meets compiled code. */
+    async warmUp() {
+      try {
+        for (let round = 0; round < REHEARSALS; round++) {
+          await nextTask();
+          check(rehearsal.signal);
+          await walk(new Walker({ mode: "text", links: false }, pins), REHEARSED_SIZE, rehearsal.signal);
+        }
+      } catch {
+        // A real read has begun, or the share has ended.
+      }
+    },
+
     title() {
       const title = drawnCharacters(document.title.slice(0, 10 * LONGEST_TITLE));
       return oneLine(title.replace(/https?:\/\/\S+/gi, cleanUrl), LONGEST_TITLE);
@@ -87,6 +104,7 @@ export function createReader({ followFrames, stillShared }) {
     largeFrames,
 
     dispose() {
+      rehearsal.abort();
       pins.stop();
       captures.clear();
     },

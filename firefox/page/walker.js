@@ -39,7 +39,7 @@ export class Walker {
   #mirrors = new Set();
 
   /**
-   * @param {CaptureRequest} request
+   * @param {Pick<CaptureRequest, "mode" | "links">} request
    * @param {FramePins} pins
    */
   constructor({ mode, links }, pins) {
