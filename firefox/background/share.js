@@ -12,10 +12,13 @@ import { changed, connections } from "./state.js";
 /** @import { Grant } from "../core/types.js" */
 
 const ANSWER_MILLISECONDS = 1_000;
+const SETTLE_MILLISECONDS = 300;
 // A tab whose address we may not see has left the permitted hosts. But Firefox also withholds a permitted
-// address while a load commits: for a moment, and for at most one status event.
-const UNSEEN_MILLISECONDS = 400;
+// address while a load commits: for a moment, whatever status it reports, and for at most one status event.
+const UNSEEN_MILLISECONDS = 2_000;
 const UNSEEN_EVENTS = isFirefox() ? 1 : 0;
+
+const pause = (/** @type {number} */ milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export class Share {
   handle = randomHex(5);
@@ -90,7 +93,7 @@ export class Share {
     if (change.status) this.#unseenEvents = tab.url ? 0 : this.#unseenEvents + 1;
     if (this.kind === "site" && this.#unseenEvents > UNSEEN_EVENTS) return this.#onLeft();
     const { page } = this;
-    if (!page) return this.#follow();
+    if (!page) return change.status && !this.#loading ? this.#awaitNextPage() : this.#follow();
     if (!change.status && !change.url && !change.title) return;
     // A page in the back-forward cache keeps its port but never answers.
     const mayHaveLeft = change.status && tab.url?.split("#")[0] !== page.href.split("#")[0];
@@ -108,14 +111,15 @@ export class Share {
     this.page = page;
     this.#href = page.href;
     this.#loading = false;
-    page.onGone = () => {
-      if (this.kind === "page") return this.#onLeft();
-      this.page = null;
-      this.document += 1;
-      this.#loading = true;
-      changed();
-      void this.#follow();
-    };
+    page.onGone = () => (this.kind === "page" ? this.#onLeft() : this.#awaitNextPage());
+  }
+
+  #awaitNextPage() {
+    this.page = null;
+    this.document += 1;
+    this.#loading = true;
+    changed();
+    void this.#follow();
   }
 
   /** Looks for the tab's next page, once more for each event that arrives meanwhile. */
@@ -139,7 +143,10 @@ export class Share {
       return this.#onLeft();
     }
     if (page) this.#attach(page);
-    else if (tab.status === "complete" && !this.#followAgain) [this.#href, this.#loading] = [tab.url, false];
+    else if (tab.status === "complete") {
+      await pause(SETTLE_MILLISECONDS); // The status may still be the last page's.
+      if (!this.#followAgain) [this.#href, this.#loading] = [tab.url, false];
+    }
     changed();
   }
 
@@ -148,8 +155,8 @@ export class Share {
     const until = performance.now() + UNSEEN_MILLISECONDS;
     for (;;) {
       const tab = await api.tabs.get(this.tabId);
-      if (tab.url || tab.status === "complete" || performance.now() > until) return tab;
-      await new Promise((resolve) => setTimeout(resolve, 20));
+      if (tab.url || this.#ended || performance.now() > until) return tab;
+      await pause(20);
     }
   }
 }

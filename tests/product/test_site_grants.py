@@ -3,11 +3,12 @@
 import json
 import threading
 import time
+from contextlib import suppress
 
 import pytest
 
 from tests.conftest import unpaired_person
-from tests.harness.client import refused
+from tests.harness.client import Refused, refused
 from tests.harness.person import handle_of
 from tests.harness.site import Site
 from tests.harness.waiting import until
@@ -59,6 +60,30 @@ def test_one_handle_follows_ten_jobs(client, shared, site, by):
     assert client.read(handle)["url"] == site.url("/jobs/9")
     tab.reload()
     assert "Job number 9" in client.read(handle)["text"]
+
+
+def test_it_survives_loads_that_the_browser_is_slow_to_report(client, shared, site):
+    tab, handle = shared
+    for number in range(25):
+        tab.go(
+            site.put(
+                f"/heavy/{number}",
+                f"<h1>Page {number}</h1>" + "<p>Some <b>bold</b> prose, at length.</p>" * 2000,
+            )
+        )
+        assert client.read(handle, max_chars=500)["text"].startswith(f"# Page {number}\n")
+
+
+@every_browser
+def test_a_page_that_cannot_be_read_is_passed_through(client, shared, site):
+    tab, handle = shared
+    tab.go(site.put("/cv.pdf", b"%PDF-1.4", content_type="application/pdf"))
+    with suppress(Refused):
+        assert client.read(handle)["text"] == ""
+
+    tab.go(site.url("/jobs/3"))
+
+    assert "Job number 3" in client.read(handle)["text"]
 
 
 @every_browser
@@ -125,7 +150,7 @@ def test_a_read_during_a_load_waits_for_it(client, shared, site):
     assert requested.wait(20)
 
     read = client.start("read_page", handle=handle)
-    time.sleep(1)  # Longer than a tab may go without a visible address.
+    time.sleep(2.5)  # Longer than a tab may go without a visible address.
     assert not read.done()
     release.set()
 
