@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import socket
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -78,6 +79,9 @@ async def serve(
     )
     server = _Server(_config(_by_port({settings.port: public, settings.link_port: link})))
     running.announce(database, note)
+    sys.setswitchinterval(
+        0.0005
+    )  # A thread that writes a huge page must not hold other calls up for 5 ms a turn.
     gc.freeze()  # The libraries' objects never die, and scanning them would stall calls.
 
     async with tools.transport.run():

@@ -64,6 +64,9 @@ export function offer(name, purpose) {
 
   api.runtime.onConnect.addListener(accept);
   pin.signal.addEventListener("abort", () => reader.dispose());
-  if (purpose !== "look") pin.noteAnchors();
+  if (purpose !== "look") {
+    pin.noteAnchors();
+    void reader.warmUp();
+  }
   return { href: pin.href, type: document.contentType, title: reader.title() };
 }
