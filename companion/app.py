@@ -1,9 +1,7 @@
 """Wires the parts together and serves both listeners from one event loop."""
 
 import asyncio
-import gc
 import socket
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +9,7 @@ from contextlib import contextmanager, suppress
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from companion import interpreter
 from companion.access.activity import Activity
 from companion.access.broker import Broker
 from companion.access.browsers import Browsers
@@ -50,7 +49,7 @@ async def serve(
     """Runs until it is cancelled."""
     clock = time.time
     connections = Connections(database, clock)
-    browsers = Browsers(clock)
+    browsers = Browsers(clock, after_grant=interpreter.Sweeper().soon)
     activity = Activity(database, browsers, clock)
     broker = Broker(connections, browsers, activity, clock, settings.calls_per_minute)
     sign_ins = SignIns(connections, clock)
@@ -79,10 +78,7 @@ async def serve(
     )
     server = _Server(_config(_by_port({settings.port: public, settings.link_port: link})))
     running.announce(database, note)
-    sys.setswitchinterval(
-        0.0005
-    )  # A thread that writes a huge page must not hold other calls up for 5 ms a turn.
-    gc.freeze()  # The libraries' objects never die, and scanning them would stall calls.
+    interpreter.tune()
 
     async with tools.transport.run():
         serving = asyncio.create_task(server.serve(sockets))

@@ -53,7 +53,8 @@ class Page:
 
 
 class BrowserState:
-    def __init__(self, offline_since: float) -> None:
+    def __init__(self, offline_since: float, after_grant: Callable[[], None]) -> None:
+        self._after_grant = after_grant
         self.link: Browser | None = None
         self.offline_since = offline_since
         self.paused = False
@@ -75,16 +76,19 @@ class BrowserState:
             else:
                 page = Page(grant, link)
             self.pages[grant.handle] = page
-        for page in earlier.values():
-            page.end()
+        self._end(earlier)
         self.changed()
 
     def drop(self, link: Browser, now: float) -> None:
         if link is self.link:
-            for page in self.pages.values():
-                page.end()
+            self._end(self.pages)
             self.link, self.offline_since, self.pages = None, now, {}
             self.changed()
+
+    def _end(self, pages: dict[str, Page]) -> None:
+        for page in pages.values():
+            page.end()
+            self._after_grant()
 
     def shared_with(self, connection_id: str, now: float) -> list[Page]:
         return [page for page in self.pages.values() if page.grant.covers(connection_id, now)]
@@ -118,11 +122,12 @@ class BrowserState:
 class Browsers(dict[str, BrowserState]):
     """By browser id. A browser that has not linked yet is offline since start-up."""
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, after_grant: Callable[[], None] = lambda: None) -> None:
         self._started = clock()
+        self._after_grant = after_grant
 
     def __missing__(self, browser_id: str) -> BrowserState:
-        return self.setdefault(browser_id, BrowserState(self._started))
+        return self.setdefault(browser_id, BrowserState(self._started, self._after_grant))
 
     def connections_changed(self, browser_id: str) -> None:
         self[browser_id].changed()

@@ -14,10 +14,10 @@ T = TypeVar("T")
 # Enough for a first answer of the default size, with room for the furniture that `main` leaves out.
 FIRST_STAGE = 24_000
 # A part is parsed on the event loop, so it stays small enough to take a few milliseconds.
-LARGEST_PART = 96_000
+LARGEST_PART = 48_000
 LARGEST_INLINE = 64_000
 # Far above the page's own limit of 5 million characters; only a faulty extension gets here.
-MOST_PARTS = 2000
+MOST_PARTS = 4000
 
 
 class CaptureLost(Exception):
@@ -38,9 +38,9 @@ class Feed:
         self._stage_end = FIRST_STAGE
         self._working: asyncio.Future[Any] | None = None
 
-    async def advance(self, then: Callable[[], T]) -> T:
-        """Adds the next stage to `page`, and runs `then` on it."""
-        await self._fetch(self._stage_end)
+    async def advance(self, then: Callable[[], T], wanted: int = 0) -> T:
+        """Adds the next stage to `page`, and runs `then` on it. The call needs at least `wanted` characters."""
+        await self._fetch(self._stage_end, wanted)
         self._stage_end *= 2
         return await self._absorb(then)
 
@@ -53,11 +53,13 @@ class Feed:
         if self._working:
             await asyncio.wait([self._working])
 
-    async def _fetch(self, total: int) -> None:
+    async def _fetch(self, total: int, wanted: int = 0) -> None:
         while self._asked < total and not (self._arrived and self._arrived[-1].state == "done"):
             size = min(total - self._asked, LARGEST_PART)
+            after = self._asked + size
+            ahead = min(total - after or (total if after < wanted else 0), LARGEST_PART)
             part = await self._capture(
-                self._request.model_copy(update={"part": self._parts, "characters": size})
+                self._request.model_copy(update={"part": self._parts, "characters": size, "ahead": ahead})
             )
             if part.state == "lost" or part.first_box != self._boxes or self._parts >= MOST_PARTS:
                 raise CaptureLost
@@ -74,7 +76,7 @@ class Feed:
             return then()
 
         if (
-            self._parts <= 2
+            self._asked <= 2 * LARGEST_PART
             and sum(len(block[1]) + 20 for part in parts for block in part.blocks) <= LARGEST_INLINE
         ):
             return work()

@@ -60,14 +60,14 @@ class Excerpt:
 class _Reading:
     transcript: Transcript
     # Captures and writes the next stage. None once the text is complete, which frees the page.
-    advance: Callable[[], Awaitable[None]] | None = None
+    advance: Callable[[int], Awaitable[None]] | None = None
     baseline: Baseline | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def reach(self, offset: int, limit: int) -> None:
         async with self.lock:
             while self.advance and not self.transcript.can_serve(offset, limit):
-                await self.advance()
+                await self.advance(offset + limit)
             if self.transcript.complete:
                 self.advance = None
 
@@ -152,10 +152,10 @@ class Document:
             baseline.catch_up(feed.page)
             transcriber.write_stage(transcript)
 
-        async def advance() -> None:
+        async def advance(wanted: int) -> None:
             await feed.settled()
             if not feed.page.complete:
-                await feed.advance(write)
+                await feed.advance(write, wanted)
 
         return _Reading(transcript, advance, baseline)
 

@@ -84,6 +84,8 @@ class CaptureRequest(BaseModel):
     id: str = ""
     part: int = 0
     characters: int = 0
+    # The size of the next part, when this call is sure to ask for it. The page starts on it while we parse.
+    ahead: int = 0
     links: bool = False
 
 

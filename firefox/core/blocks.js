@@ -26,6 +26,7 @@ export const Hint = {
  * @property {string} id
  * @property {number} part
  * @property {number} characters
+ * @property {number} ahead
  * @property {boolean} links
  */
 

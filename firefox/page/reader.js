@@ -57,6 +57,20 @@ export function createReader({ followFrames, stillShared }) {
     return false;
   }
 
+  /**
+   * @param {Walker} walker
+   * @param {number} size
+   */
+  async function walkAhead(walker, size) {
+    try {
+      await nextTask(); // The finished part leaves first.
+      check();
+      await walk(walker, size);
+    } catch {
+      // The request for this part meets the same fault, and reports it.
+    }
+  }
+
   return {
     /**
      * @param {CaptureRequest} request
@@ -80,6 +94,7 @@ export function createReader({ followFrames, stillShared }) {
         [capture.sent, capture.lastPart] = [request.part, walker.writer.takePart(walker.level ? "more" : "done")];
       if (walker.level || request.part > 0) captures.set(request.id, capture);
       if (captures.size > MOST_CAPTURES) captures.delete(/** @type {string} */ (captures.keys().next().value));
+      if (walker.level && request.ahead) void walkAhead(walker, Math.min(request.ahead, LARGEST_PART));
       return capture.lastPart;
     },
 

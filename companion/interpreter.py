@@ -1,0 +1,27 @@
+"""Python's garbage collector and threads, set for large captures beside small calls."""
+
+import asyncio
+import gc
+import sys
+
+SWEEP_AFTER_SECONDS = 1
+
+
+def tune() -> None:
+    # A thread that writes a huge page would otherwise hold other calls up for 5 ms a turn.
+    sys.setswitchinterval(0.0005)
+    # The libraries' objects never die, and a read makes many that live until it ends. Scanning either is waste.
+    gc.freeze()
+    gc.set_threshold(50_000, 4, 4)
+
+
+class Sweeper:
+    """A capture is a tree with links both ways, so its text stays in memory until the collector runs."""
+
+    def __init__(self) -> None:
+        self._timer: asyncio.TimerHandle | None = None
+
+    def soon(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(SWEEP_AFTER_SECONDS, gc.collect)
