@@ -6,14 +6,14 @@ from itertools import accumulate
 
 from companion.reading.blocks import Hint
 from companion.reading.conversations import conversations
-from companion.reading.furniture import Within, is_appendix, is_furniture, named_kind
+from companion.reading.furniture import LANDMARK_KINDS, Within, is_appendix, is_furniture, named_kind
 from companion.reading.page import PAGE_DEPTH, Box, Page
 from companion.reading.sections import Sections
 from companion.reading.trimming import Stretch, trimmings
 from companion.reading.weights import Weights
 
 # Shares of the text that is left once the furniture has gone.
-TRUSTED_MAIN = 0.3
+TRUSTED_MAIN = 0.15
 DOMINANT = 0.8
 DOMINANT_ARTICLE = 0.5
 LONGEST_LEAD_IN = 0.15
@@ -62,7 +62,8 @@ class Content:
         pending = [(self._page.boxes[0], Within.PAGE)]
         while pending:
             box, within = pending.pop()
-            if box.depth > PAGE_DEPTH and is_furniture(box, weights, within):
+            named = box.hints or box.kind in LANDMARK_KINDS
+            if named and box.depth > PAGE_DEPTH and is_furniture(box, weights, within):
                 self._mark(box.first, box.end, keep=False)
             elif box.children:
                 if box.kind in ("main", "article", "item", "log"):

@@ -9,6 +9,7 @@ from companion.reading.page import PAGE_DEPTH, Box, Page
 from companion.reading.weights import Weights
 
 _CLOCK_TIME = re.compile(r"\d:\d\d\b")
+_CHAT_OR_POPUP = Hint.CHAT | Hint.POPUP
 # A page that shows more dialogs than this in its flow has lost the styles that kept them closed.
 MOST_INLINE_DIALOGS = 2
 FEWEST_BLOCKS = 3
@@ -16,9 +17,10 @@ MOST_COMPOSERS = 20
 
 
 def conversations(page: Page, weights: Weights) -> Iterator[Box]:
-    dialogs = [box for box in page.boxes if box.kind == "dialog" and box.end]
+    named = [box for box in page.boxes if box.hints & _CHAT_OR_POPUP or box.kind in ("dialog", "log")]
+    dialogs = [box for box in named if box.kind == "dialog" and box.end]
     yield from (box for box in dialogs if _is_open(box, few=len(dialogs) <= MOST_INLINE_DIALOGS))
-    for box in page.boxes:
+    for box in named:
         if (
             box.hints & Hint.POPUP
             and box.hints & Hint.FLOATING

@@ -8,7 +8,13 @@ from companion.reading.page import Box, Page
 from companion.reading.sections import Headed
 from companion.reading.weights import Weights
 
-_LANDMARKS = {"nav": "navigation", "aside": "sidebar", "header": "header", "footer": "footer", "form": "form"}
+LANDMARK_KINDS = {
+    "nav": "navigation",
+    "aside": "sidebar",
+    "header": "header",
+    "footer": "footer",
+    "form": "form",
+}
 # In order of precedence.
 _HINTED = {
     Hint.CONSENT: "consent",
@@ -25,8 +31,8 @@ _HINTED = {
 }
 _ANY_HINT = sum(_HINTED)
 _ELSEWHERE = re.compile(
-    r"^(related|similar|recommended|recently viewed|more (from|like))\b"
-    r"|\b(also (like|viewed|bought|enjoy)|might like|bought together)\b",
+    r"^(related|similar|recommended|recently viewed|more (from|like)|read next|keep reading)\b"
+    r"|\b(also (like|viewed|bought|enjoy|be interested)|(might|may) like|bought together)\b",
     re.IGNORECASE,
 )
 _REVIEWS = re.compile(
@@ -54,8 +60,8 @@ class Within(IntEnum):
 
 def named_kind(box: Box) -> str | None:
     """What the box claims to be, if that is not content."""
-    if box.kind in _LANDMARKS and not box.hints & (Hint.BYLINE | Hint.CONSENT):
-        return _LANDMARKS[box.kind]
+    if box.kind in LANDMARK_KINDS and not box.hints & (Hint.BYLINE | Hint.CONSENT):
+        return LANDMARK_KINDS[box.kind]
     if box.hints & _ANY_HINT:
         return next(kind for hint, kind in _HINTED.items() if box.hints & hint)
     return None
@@ -75,6 +81,7 @@ def is_furniture(box: Box, weights: Weights, within: Within) -> bool:
         )
     if share > MOST_OF_PAGE and not (box.kind in ("nav", "footer") and weights.main):
         return False
+    opens_page = not weights.main and weights.follows_title(box) and weights.prose_before(box) <= SOME_PROSE
     match kind:
         case "header":
             return not within and not weights.follows_title(box)
@@ -84,10 +91,13 @@ def is_furniture(box: Box, weights: Weights, within: Within) -> bool:
             return within < Within.ITEM and not (within and box.kind == "aside" and weights.is_a_note(box))
         case "popup":
             return not (within and box.hints & Hint.CONTENT)
-        case "form" if within:
-            return not weights.follows_title(box) and share < LARGEST_TOOL
-        case "form" | "tools":
-            return share < LARGEST_TOOL and (not within or weights.link_density(box) > 0.3)
+        case "form":
+            return share < LARGEST_TOOL and not (weights.follows_title(box) and (within or opens_page))
+        case "tools":
+            says_something = within or (opens_page and weights.prose_in(box) > SOME_PROSE)
+            return share < LARGEST_TOOL and (not says_something or weights.link_density(box) > 0.3)
+        case "navigation" if box.kind != "nav":
+            return not weights.is_listing(box)
         case "byline":
             return share < LARGEST_TOOL and (within is Within.ITEM or weights.prose_before(box) > SOME_PROSE)
         case "related":
@@ -99,7 +109,7 @@ def is_furniture(box: Box, weights: Weights, within: Within) -> bool:
         case "promotion":
             # After the title, a large "promoted" box is more often the listing itself than an advert.
             largest = LARGEST_ADVERT if weights.follows_title(box) else LARGEST_EXTRA
-            return share < largest and not weights.is_repeated(box)
+            return share < largest and not weights.is_repeated(box) and not weights.is_listing(box)
     return True
 
 

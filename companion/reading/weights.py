@@ -1,13 +1,18 @@
 """Measures of a page's boxes that hold on any site: how much prose, how many links, where the title is."""
 
+import re
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, islice
 from operator import sub
 
 from companion.reading.page import Box, Page
 
 PARAGRAPH = 80
 LABEL_WEIGHT = 0.3
+DEEPEST_IN_POST = 12
+FEWEST_LISTED_BLOCKS = 12
+
+_FIGURE = re.compile(r"\d[.,:]\d\d")
 
 
 class Weights:
@@ -52,6 +57,16 @@ class Weights:
         """A few lines with hardly a link: a warning, or a job's key facts."""
         return self.link_density(box) < 0.2 and self.size(box) < 1000
 
+    def is_listing(self, box: Box) -> bool:
+        """After the title, links mixed with prices or times."""
+        opening = self._page.blocks[box.first : min(box.end, box.first + FEWEST_LISTED_BLOCKS)]
+        return (
+            len(opening) == FEWEST_LISTED_BLOCKS
+            and self.follows_title(box)
+            and 0.15 < self.link_density(box) < 0.65
+            and sum(bool(_FIGURE.search(block.text)) for block in opening) > 1
+        )
+
     def prose_in(self, box: Box) -> int:
         return self._prose[box.end] - self._prose[box.first]
 
@@ -78,6 +93,13 @@ class Weights:
                 (each.kind, each.hints) for each in parent.children if each.end - each.first > 1
             )
         return self._repeats[parent][box.kind, box.hints] >= (2 if box.hints or box.kind != "box" else 4)
+
+    def in_post(self, box: Box) -> bool:
+        """Part of one of several like boxes that say more than it does, as a sender and a time are."""
+        return any(
+            self.is_repeated(above) and (above.kind == "article" or self.prose_in(above) > self.prose_in(box))
+            for above in islice(box.lineage(), 1, DEEPEST_IN_POST)
+        )
 
 
 def _holds(box: Box, inner: Box | None) -> bool:

@@ -6,22 +6,22 @@ import { Hint } from "./blocks.js";
 const VOCABULARY = [
   [
     Hint.NAVIGATION,
-    "nav navbar navigation menu menus megamenu mega submenu subnav flyout breadcrumb breadcrumbs pagination pager toc skip",
+    "nav navbar navigation menu menus megamenu mega submenu subnav flyout breadcrumb breadcrumbs crumbs pagination paging pager toc skip topnav mainnav sidenav pagenav navbox sitemap",
   ],
   [Hint.HEADER, "header masthead topbar"],
   [Hint.FOOTER, "footer foot copyright colophon legal disclaimer"],
   [Hint.SIDEBAR, "sidebar aside rail"],
-  [Hint.PROMOTION, "ad ads advert advertisement sponsored promo newsletter subscribe signup announcement"],
+  [Hint.PROMOTION, "ad ads advert advertisement sponsored promo newsletter subscribe signup optin announcement"],
   [Hint.CONSENT, "cookie cookies consent gdpr"],
-  [Hint.COMMENTS, "comments respond reviews review"],
-  [Hint.RELATED, "related recommended recommendations similar upsell crosssell"],
+  [Hint.COMMENTS, "comments commentlist respond reviews review"],
+  [Hint.RELATED, "related recommended recommendations recs recirc recirculation similar upsell crosssell"],
   [
     Hint.TOOLS,
-    "share sharing social toolbar actions filter filters facet facets refinements sort login cart feedback buttons tags",
+    "share sharing social toolbar actions filter filters facet facets refinements sort login cart feedback buttons tags reactions",
   ],
   [Hint.BYLINE, "signature bio"],
   [Hint.AUTHOR, "author profile postprofile userinfo"],
-  [Hint.POPUP, "modal popup drawer dropdown tooltip popover offcanvas"],
+  [Hint.POPUP, "modal popup drawer dropdown tooltip popover offcanvas lightbox minicart"],
   [Hint.CONTENT, "description details"],
   [Hint.CHAT, "chat messaging conversation conversations"],
 ];

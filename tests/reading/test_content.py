@@ -8,6 +8,12 @@ MENU = box("list", *[box("item", linked(f"Section {number}")) for number in rang
 ARTICLE = (box("h1", "Title"), *[box("p", PROSE * 3)] * 8)
 
 
+def thread(*beside, count=4):
+    """Long posts, each with a sender and the same trappings."""
+    posts = [box("article", linked(f"Member {n}"), *beside, box("p", PROSE * 20)) for n in range(count)]
+    return main(box("h1", "Question"), box("box", *posts))
+
+
 def kinds(excerpt):
     return [each["kind"] for each in excerpt.omitted]
 
@@ -80,6 +86,70 @@ def test_open_dialogs_and_conversations_outside_the_content_are_kept():
         box("box", box("p", "Kim 9:10"), box("p", "Typed message"), box("p", "You 9:12"), note("composer")),
     ).text
     assert all(wanted in text for wanted in ("Confirm", "Logged", "Typed")) and "cookies" not in text
+
+
+def test_links_after_an_article_are_teasers_but_a_sender_among_links_is_not():
+    sender = box("box", *map(linked, ["Kim", "9:10", "Profile", "Badges", "Website", "Follow"]))
+    assert "Kim" not in main(box("main", *ARTICLE, sender)).text
+    assert thread(sender).text.count("Kim\n\n9:10") == 4
+
+
+def test_an_author_card_loses_its_trivia_but_not_the_time_of_the_post():
+    text = thread(box("box", "Kim", "Moderator", "Gold badge", "2 hours ago", hints=Hint.AUTHOR)).text
+    assert text.count("Kim\n\nModerator\n\n2 hours ago") == 4
+
+
+def test_member_statistics_go_from_beside_posts_but_stay_on_a_profile():
+    statistics = box("box", box("p", "Joined"), box("p", "May 2020"), box("p", "Posts: 710"))
+    excerpt = thread(statistics)
+    assert "710" not in excerpt.text and excerpt.text.count("Member") == 4 and excerpt.omitted
+    assert "710" in main(box("h1", "Kim"), statistics, box("p", PROSE)).text
+
+
+def test_action_links_go_but_the_same_words_as_text_and_other_links_stay():
+    labels = linked("Reply"), linked("Share this post"), "Top", linked("Apply"), linked("Report Writer")
+    text = thread(*[box("p", label) for label in labels]).text
+    assert "Reply" not in text and "Share" not in text
+    assert text.count("Top\n\nApply\n\nReport Writer") == 4
+
+
+def test_a_subject_above_every_reply_is_given_once_but_an_inbox_keeps_its_subjects():
+    assert thread(box("h3", "Re: Question")).text.count("Re: Question") == 1
+    inbox = [box("item", box("h3", f"Re: {subject}"), "Kim") for subject in ("Pay", "Pay", "Pay", "Start")]
+    assert main(box("list", *inbox)).text.count("Re: ") == 4
+
+
+def test_a_quote_of_an_earlier_post_is_cut_to_its_first_line_but_a_repeated_reply_stays():
+    lines = [box("p", line) for line in ("First line", "Second line")]
+    quote = box("quote", "Kim said:", *lines, box("p", "Added line"))
+    assert main(box("article", *lines), box("article", *lines)).text.count("Second line") == 2
+    excerpt = main(box("article", *lines), box("article", quote, "Agreed"))
+    counts = [excerpt.text.count(line) for line in ("Kim said", "First line", "Second line", "Added line")]
+    assert counts == [1, 2, 1, 1] and excerpt.omitted
+
+
+def test_links_with_prices_after_the_title_are_a_listing_whatever_they_are_called():
+    offers = [box("box", linked(f"Bike {number}"), "From €1,299.00") for number in range(6)]
+    for hints in (Hint.NAVIGATION, Hint.PROMOTION):
+        rest = [box("p", PROSE * 10)] * 4
+        assert "Bike 5" in main(ARTICLE[0], box("box", *offers, hints=hints), *rest).text
+        assert "Section" not in main(ARTICLE[0], box("box", MENU, MENU, hints=hints), *rest).text
+
+
+def test_without_landmarks_a_form_or_an_introduction_straight_after_the_title_is_kept():
+    form, introduction = box("form", "Size: large"), box("box", "Start here. " + PROSE * 3, hints=Hint.TOOLS)
+    text = main(ARTICLE[0], form, introduction, *ARTICLE[1:], box("form", "Your email")).text
+    assert "Size: large" in text and "Start here" in text and "Your email" not in text
+
+
+def test_what_to_read_next_is_left_out_but_the_latest_news_is_not():
+    story = box("p", linked("Other story"))
+    assert "Other" not in main(*ARTICLE, box("h2", "Read next"), story).text
+    assert "Other" in main(*ARTICLE, box("h2", "Latest news"), story).text
+
+
+def test_a_small_main_landmark_is_trusted_over_unnamed_text_around_it():
+    assert main(box("main", *ARTICLE[:3]), box("box", *ARTICLE[1:])).text.count(PROSE.strip()) == 6
 
 
 @given(trees)
