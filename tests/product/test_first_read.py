@@ -80,3 +80,25 @@ def test_the_listed_title_follows_the_page(person, client, site):
     tab.run("document.title = '(1) Data analyst'")
 
     assert until(lambda: client.tabs()[0]["title"] == "(1) Data analyst", "the new title")
+
+
+@pytest.mark.parametrize(
+    "policy", ["default-src 'none'", "sandbox allow-scripts", "require-trusted-types-for 'script'"]
+)
+def test_a_page_is_read_under_any_security_policy_and_never_learns_the_extensions_address(
+    person, client, site, policy
+):
+    tab = person.browser.open(
+        site.put("/strict", "<p>Guarded</p>", headers={"Content-Security-Policy": policy})
+    )
+    tab.run(
+        "window.seen = []; document.addEventListener('securitypolicyviolation', (each) => window.seen.push(each.blockedURI))"
+    )
+
+    person.share()
+
+    assert client.read(handle_of(client))["text"] == "Guarded"
+    seen = tab.run(
+        "return JSON.stringify([window.seen, performance.getEntries(), document.documentElement.outerHTML])"
+    )
+    assert "extension" not in seen
