@@ -58,7 +58,7 @@ Kind = Literal[
 ]  # fmt: skip
 NoteKind = Literal[
     "other_site_frame", "navigated_frame", "collapsed", "clipped", "covered", "canvas", "embedded", "not_yet_shown", "limit",
-    "composer",
+    "editable", "composer",
 ]  # fmt: skip
 ControlKind = Literal["link", "button", "field", "password", "checkbox", "radio", "select", "file", "slider"]
 Mode = Literal["text", "selection", "controls", "confirm"]

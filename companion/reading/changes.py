@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from companion.reading.page import Block, Page
+from companion.reading.page import PAGE_DEPTH, Block, Page
 
 
 @dataclass
@@ -42,7 +42,7 @@ def appeared(baseline: Baseline, page: Page) -> tuple[list[Block], int]:
             fresh.append(index)
     if baseline.complete:
         compared = len(new)
-    return _whole_rows(page, [index for index in fresh if index < compared]), compared
+    return _whole_rows(page, [index for index in fresh if index < compared], start), compared
 
 
 def _common_length(old: Sequence[int], new: Sequence[int]) -> int:
@@ -51,12 +51,16 @@ def _common_length(old: Sequence[int], new: Sequence[int]) -> int:
     )
 
 
-def _whole_rows(page: Page, fresh: list[int]) -> list[Block]:
-    """A changed cell or line means little without the rest of its short row or list item."""
+def _whole_rows(page: Page, fresh: list[int], unchanged: int) -> list[Block]:
+    """A changed cell or line means little without the rest of its short row, list item or message."""
     wanted = set(fresh)
     for index in fresh:
         box = page.blocks[index].box
         unit = box.row or (box.nesting[-1] if box.nesting else None)
+        # When old messages leave as new ones come, a new one's sender looks like an old line that moved.
+        message = box if box.first < index else box.parent
+        if not unit and message and message.kind != "log" and message.depth > PAGE_DEPTH:
+            unit = message if message.first >= unchanged else None
         if (
             unit
             and unit.end - unit.first <= (40 if box.row else 6)

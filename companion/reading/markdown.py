@@ -53,7 +53,7 @@ class Markdown:
             text = _CLOSING_HASHES.sub(r"\\", text.replace("\n", " "))
             text = text if carries_on else f"{'#' * HEADING_LEVELS[heading.kind]} {text}"
         else:
-            text = escape_line_starts(text if carries_on else text.lstrip())
+            text = escape_line_starts(text if carries_on else text.lstrip(" \t\n"))
         if not carries_on:
             self._begin(block, tight=previous is not None and self._is_tight(previous, block))
         self._add(text)

@@ -106,4 +106,4 @@ def _is_heading_row(columns: list[Box | None]) -> bool:
 def _cell_text(blocks: list[Block]) -> str:
     pieces = ["" if block.continues else "\n" for block in blocks]
     text = "".join(gap + inline(block) for gap, block in zip(pieces, blocks, strict=True))
-    return text.strip().replace("|", r"\|").replace("\n", "<br>")
+    return text.strip(" \t\n").replace("|", r"\|").replace("\n", "<br>")

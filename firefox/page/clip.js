@@ -19,7 +19,9 @@ const SMALLEST_WINDOW = 6;
 const WIDEST_GAP = 160;
 // Positioned text this far to the side is parked there, even though it stretches the scroll bar.
 const PARKED = 3000;
-const TOGGLE = "button, summary, label, a, [role=button], [aria-expanded]";
+const SCROLL_BAR = 20;
+const BUTTON = "button, summary, [role=button], [aria-expanded]";
+const TOGGLE = `${BUTTON}, label, a`;
 
 /** @type {Clip} */
 export const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0, clamp: null };
@@ -95,6 +97,17 @@ export function viewportClips(page) {
 }
 
 /**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function fillsWindow(element, style) {
+  if (css.position(style) !== "fixed") return false;
+  const view = /** @type {Window} */ (element.ownerDocument.defaultView);
+  const [right, bottom] = [view.innerWidth - SCROLL_BAR, view.innerHeight - SCROLL_BAR];
+  return contains(rectOf(element), { left: 0, top: 0, right, bottom });
+}
+
+/**
  * The clip for what is inside an element whose overflow is not visible.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
@@ -117,7 +130,7 @@ export function overflowClip(element, style, outer) {
 
   const scrollsAcross = wider > 0 && /auto|scroll/.test(across);
   // Scripted scroll bars move a box whose overflow is hidden.
-  const scrollsDown = taller > 0 && (/auto|scroll/.test(down) || element.scrollTop !== 0);
+  const scrollsDown = taller > 0 && (/auto|scroll/.test(down) || element.scrollTop !== 0 || hasRail(element, rect));
   if ((scrollsAcross || scrollsDown) && !showsIn(outer, rect)) return NOWHERE;
   if (scrollsAcross || (wider > 0 && style.textOverflow !== "clip" && style.textIndent === "0px")) {
     const [before, after] = slack(element.scrollLeft, wider, startsAtRight(style));
@@ -134,12 +147,29 @@ export function overflowClip(element, style, outer) {
 
 /**
  * @param {Element} element
+ * @param {Rect} rect
+ */
+function hasRail(element, rect) {
+  const last = element.lastElementChild;
+  if (!last || css.position(styleOf(last)) !== "absolute") return false;
+  const rail = rectOf(last);
+  const width = rail.right - rail.left;
+  const atEdge = Math.abs(rail.right - rect.right) < 4 && rail.bottom - rail.top > 0.9 * (rect.bottom - rect.top);
+  return atEdge && width > 2 && width <= SCROLL_BAR && rail.bottom - rail.top > 3 * SCROLL_BAR;
+}
+
+/**
+ * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {Rect} rect
  */
 function isClamp(element, style, rect) {
   const height = rect.bottom - rect.top;
   if (height < parseFloat(css.fontSize(style)) * 0.8) return false;
+  // A closed accordion shows its button and nothing else.
+  const first = element.firstElementChild;
+  const isButton = first?.nextElementSibling && (first.matches(BUTTON) || first.firstElementChild?.matches(BUTTON));
+  if (isButton && Math.abs(rectOf(first).bottom - rect.bottom) < SMALLEST_WINDOW) return false;
   if (style.webkitLineClamp !== "none" || style.maxHeight !== "none" || height > innerHeight * 0.8) return true;
   const neighbours = [element.nextElementSibling, element.lastElementChild, element.parentElement?.nextElementSibling];
   return neighbours.some(

@@ -12,6 +12,7 @@ import { LONGEST_LABEL } from "./writer.js";
 /** @import { Level } from "./level.js" */
 
 export const MOST_CONTROLS = 5000;
+const STYLED = new Set(["checkbox", "radio", "select"]);
 
 export class Controls {
   /** @type {{kind: string, element: Element, own: {text: string}, url: string, shows: boolean}[]} */
@@ -32,13 +33,12 @@ export class Controls {
   }
 
   /**
-   * A styled checkbox hides the real one and shows only its label.
+   * A styled checkbox hides the real one and shows only its label, and so does a styled drop-down.
    * @param {Element} element
    * @param {string} kind
    */
   addUndrawn(element, kind) {
-    if (kind === "checkbox" || kind === "radio")
-      this.found.push({ kind, element, own: { text: "" }, url: "", shows: false });
+    if (STYLED.has(kind)) this.found.push({ kind, element, own: { text: "" }, url: "", shows: false });
   }
 
   /** @param {Level} level */
@@ -55,7 +55,7 @@ export class Controls {
         kind === "link" || kind === "button" ? own.text : this.#labelOf(element) || own.text,
         LONGEST_LABEL,
       );
-      const counts = shows || (label !== "" && (own.text !== "" || kind === "checkbox" || kind === "radio"));
+      const counts = shows || (label !== "" && (own.text !== "" || STYLED.has(kind)));
       return counts ? [/** @type {Control} */ ([kind, label, url])] : [];
     });
   }

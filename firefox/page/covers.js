@@ -1,23 +1,33 @@
 // Opaque boxes that lie on top of their siblings. Text scrolls out from under a fixed box, unless it fills the window.
 
-import { contains } from "./clip.js";
+import { fillsWindow } from "./clip.js";
 import { colourOf } from "./colour.js";
 import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
-import { opacityOf } from "./paint.js";
+import { opacityOf, UNREADABLE_BLUR } from "./paint.js";
 
 /** @import { Rect } from "./dom.js" */
 
 /** @typedef {{element: Element, rect: Rect, level: number}} Layer */
 
+export const IN_FLOW = -0.5;
 /** @type {Rect} */
 export const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
 /**
- * Where a box is painted among its siblings: positioned boxes go above those in the flow.
+ * Where a box is painted among its siblings: positioned boxes and stacking contexts go above the flow.
  * @param {CSSStyleDeclaration} style
+ * @param {CSSStyleDeclaration} [parent] Flex and grid items obey a z-index without being positioned.
  */
-export function levelOf(style) {
-  return css.position(style) === "static" ? -0.5 : parseInt(style.zIndex) || 0;
+export function levelOf(style, parent) {
+  const zIndex = parseInt(style.zIndex);
+  if (css.position(style) !== "static") return zIndex || 0;
+  if (!Number.isNaN(zIndex) && parent && /flex|grid/.test(css.display(parent))) return zIndex;
+  const lifted =
+    css.opacity(style) !== "1" ||
+    [css.transform(style), css.filter(style), style.translate, style.scale].some((effect) => effect !== "none") ||
+    style.isolation === "isolate" ||
+    /transform|opacity/.test(style.willChange);
+  return lifted ? 0 : IN_FLOW;
 }
 
 /**
@@ -27,6 +37,7 @@ export function levelOf(style) {
 export function isOpaque(element, style) {
   const solid =
     colourOf(css.backgroundColor(style))[3] > 0.95 ||
+    (css.position(style) === "absolute" && isFrosted(style)) ||
     (tagOf(element) === "img" && /\.jpe?g\b/i.test(element.getAttribute("src") ?? ""));
   if (!solid || css.visibility(style) !== "visible" || opacityOf(style) < 0.95) return false;
   return (
@@ -36,6 +47,11 @@ export function isOpaque(element, style) {
     !style.backgroundClip.includes("text") &&
     style.backfaceVisibility !== "hidden"
   );
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isFrosted(style) {
+  return Number(style.backdropFilter.match(/blur\(([\d.]+)/)?.[1]) >= UNREADABLE_BLUR && css.maskImage(style) === "none";
 }
 
 /**
@@ -56,7 +72,7 @@ export function layersIn(parent, inFlowToo) {
         ? element.lastElementChild
         : null;
     if (last && opacityOf(style) === 1 && css.overflow(style) === "visible") candidates.push(last);
-    if (position === "fixed" && isOpaque(element, style) && fillsWindow(element))
+    if (position === "fixed" && isOpaque(element, style) && fillsWindow(element, style))
       layers.push({ element, rect: EVERYWHERE, level: levelOf(style) });
     const stays = position === "absolute" || (inFlowToo && position !== "fixed" && position !== "sticky");
     if (
@@ -64,22 +80,10 @@ export function layersIn(parent, inFlowToo) {
       isOpaque(element, style) &&
       !element.matches("dialog, [role=dialog], [role=menu], [role=listbox], [popover]")
     ) {
-      layers.push({ element, rect: rectOf(element), level: levelOf(style) });
+      layers.push({ element, rect: rectOf(element), level: levelOf(style, styleOf(parent)) });
     }
   }
   return layers;
-}
-
-/** @param {Element} element */
-function fillsWindow(element) {
-  const view = /** @type {Window} */ (element.ownerDocument.defaultView);
-  const scrollBar = 20;
-  return contains(rectOf(element), {
-    left: 0,
-    top: 0,
-    right: view.innerWidth - scrollBar,
-    bottom: view.innerHeight - scrollBar,
-  });
 }
 
 /**

@@ -1,8 +1,7 @@
 // What an element is, in the capture's fixed terms.
 
 import { Mark } from "../core/blocks.js";
-import { showsIn } from "./clip.js";
-import { attribute, css, rectOf, someChildren } from "./dom.js";
+import { attribute, css } from "./dom.js";
 
 /** @param {string} names */
 const set = (names) => new Set(names.split(" "));
@@ -58,8 +57,6 @@ const FIELD_OF_TYPE = lookup({
 const CONTROL_OF_ROLE = lookup({ button: "button tab menuitem", link: "link", checkbox: "checkbox switch", radio: "radio" });
 // These editors keep the caret in a hidden textarea and draw the draft as ordinary text.
 const CODE_EDITOR = /(^|\s)(CodeMirror|monaco-editor|ace_editor)(\s|$)/;
-const TYPED_INTO = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])";
-const MOST_FIELDS = 100;
 const HAS_EDIT_CONTEXT = "editContext" in HTMLElement.prototype;
 
 /** Their children are source, fallback or a value, not text on the page. */
@@ -103,6 +100,7 @@ export function markOf(tag, role) {
  * @param {CSSStyleDeclaration} style
  */
 export function fieldOf(element, tag, role, names, style) {
+  if (tag === "input" && role === "combobox") return "select";
   if (tag === "input") return FIELD_OF_TYPE.get(/** @type {HTMLInputElement} */ (element).type) ?? "field";
   if (tag === "textarea") return "field";
   if (tag === "select") return "select";
@@ -111,33 +109,9 @@ export function fieldOf(element, tag, role, names, style) {
     return "field";
   if (CODE_EDITOR.test(names) && !element.querySelector("textarea[readonly]")) return "field";
   if (HAS_EDIT_CONTEXT && /** @type {{editContext?: object}} */ (element).editContext) return "field";
+  // A button that opens a list of options shows the chosen one.
+  if ((tag === "button" || role === "button") && attribute(element, "aria-haspopup") === "listbox") return "select";
   return (role && FIELD_OF_ROLE.get(role)) || null;
-}
-
-/** @param {Document | ShadowRoot} root */
-export function mirrorsIn(root) {
-  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(TYPED_INTO));
-  return Array.from({ length: Math.min(fields.length, MOST_FIELDS) }, (_, index) => mirrorsOf(fields[index])).flat();
-}
-
-/**
- * Highlighters and code boxes lay a styled copy of what was typed under or over a see-through field. Returns such copies.
- * @param {HTMLTextAreaElement | HTMLInputElement} field
- */
-function mirrorsOf(field) {
-  const squeezed = (/** @type {string} */ text) => text.replace(/[\s\u200b]+/g, "");
-  const draft = squeezed(field.value);
-  if (!draft || field.readOnly) return [];
-  const area = rectOf(field);
-  if (area.right === area.left) return [];
-  const near = [field.parentElement, field.parentElement?.parentElement].flatMap((parent) =>
-    parent ? someChildren(parent) : [],
-  );
-  return near.filter((other) => {
-    if (other.contains(field) || !showsIn({ ...area, clamp: null }, rectOf(other))) return false;
-    const text = squeezed(other.textContent);
-    return text.startsWith(draft.slice(0, 8)) && text.length <= 2 * draft.length + 40;
-  });
 }
 
 /**

@@ -13,7 +13,8 @@ import { LONGEST_BLOCK } from "./writer.js";
 
 const NOT_SPACE = /\S/;
 const UNEVEN_SPACE = /[\t\n]| {2}/;
-const HUGS_LEFT = /^[.,;:!?)\]}%’”]/;
+const INDENT = /^( {2}|\t)[ \t]*$/;
+const HUGS_LEFT = /^([,;:!?)\]}%’”]|\.(?!\p{L}))/u;
 const HUGS_RIGHT = /[([{‘“]$/;
 const WORD_GAP_EM = 0.2;
 
@@ -81,6 +82,12 @@ export class Lines {
       if (text) writer.write(level, text);
       return;
     }
+    if (keepsBreaks && level.sight.style.fontFamily.includes("monospace")) {
+      // Code outside a code block keeps its indentation, in spaces that Markdown leaves alone.
+      const fixed = (/** @type {string} */ space) => space.replaceAll("\t", "    ").replaceAll(" ", "\xa0");
+      if (writer.isEmpty || writer.gap === "\n") writer.indent += fixed(text.match(/^[ \t]*/)?.[0] ?? "");
+      text = text.replace(/(?<=\n)[ \t]+/g, fixed);
+    }
     if (uneven) text = keepsBreaks ? text.replace(/[ \t]+/g, " ").replace(/ ?\n ?/g, "\n") : text.replace(/[ \t\n]+/g, " ");
     const words = text.trim();
     const leading = words ? text.indexOf(words[0]) : text.length;
@@ -91,7 +98,8 @@ export class Lines {
 
   /** @param {string} space */
   #gap(space) {
-    if (space.includes("\n")) this.writer.gap = "\n";
+    const lineEnd = space.lastIndexOf("\n");
+    if (lineEnd >= 0) [this.writer.gap, this.writer.indent] = ["\n", space.slice(lineEnd).replace(/[^\xa0]/g, "")];
     else if (space) this.writer.space();
   }
 
@@ -101,7 +109,8 @@ export class Lines {
    * @param {string} space
    */
   #addSpace(level, node, space) {
-    if (!level.inCode && (this.writer.isEmpty || !space.includes("\n"))) return this.#gap(space && " ");
+    const collapses = this.writer.isEmpty ? !INDENT.test(space) : !space.includes("\n");
+    if (!level.inCode && collapses) return this.#gap(space && " ");
     // Flex and grid containers do not draw the white space between their items.
     if (level.inMath || /flex|grid/.test(level.display) || inkIn(level.sight) === "none") return undefined;
     return this.write(level, this.narrow ? this.narrow(node, space) : space.slice(0, LONGEST_BLOCK));
@@ -125,6 +134,8 @@ export class Lines {
       return false;
     if (HUGS_LEFT.test(text) || HUGS_RIGHT.test(previous.text.slice(-1)) || textOf(previous.node) !== previous.text)
       return false;
+    const dropCap = previous.text.length === 1 && /^\p{Ll}/u.test(text) && css.float(previous.level.sight.style) !== "none";
+    if (dropCap) return false;
     const before = partRect(previous.node, Math.max(0, previous.text.length - 2), previous.text.length);
     const after = partRect(node, 0, Math.min(2, text.length));
     if (after.top >= before.bottom - 2 || after.bottom <= before.top + 2) return this.crossedBox;

@@ -1,6 +1,6 @@
 // Whether text is painted so that it can be read: opacity, filters, masks, and its colour against what is behind it.
 
-import { contains } from "./clip.js";
+import { contains, fillsWindow } from "./clip.js";
 import { blend, colourOf, coloursIn, standsOut } from "./colour.js";
 import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
 
@@ -15,11 +15,14 @@ import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
  * @property {[number, number] | null} tint How filters move the ink but not this backdrop: a factor and an offset.
  * @property {Element | null} element
  * @property {Backdrop | null} under
+ * @property {boolean} [scrolledOver] It stays behind a scrolling box's content, wherever that is now.
  */
 
 const CLEAR = "rgba(0, 0, 0, 0)";
 const ONE_PIXEL = /^url\("data:image\/(gif|png);base64,.{0,120}"\)$/;
-const UNREADABLE_BLUR = 2.5;
+// An underline or a rule, which nothing is written on.
+const THIN = /^([^,]* )?(0%|[0-6](\.\d+)?px)( [^,]*)?$/;
+export const UNREADABLE_BLUR = 2.5;
 export const PICTURES = new Set(["img", "video", "canvas", "iframe", "image"]);
 const SHAPES = new Set(["rect", "path", "circle", "ellipse", "polygon"]);
 /** @type {Map<string, (ink: number, ground: number) => number>} */
@@ -55,7 +58,8 @@ export function canvasOf(page, outer) {
  */
 export function backdropOf(element, style, under) {
   const colour = css.backgroundColor(style);
-  const image = css.backgroundImage(style);
+  let image = css.backgroundImage(style);
+  if (image !== "none" && style.backgroundRepeat === "no-repeat" && THIN.test(style.backgroundSize)) image = "none";
   if ((colour === CLEAR && image === "none") || css.visibility(style) !== "visible") return under;
   const [base, stops] = [colourOf(colour), coloursIn(image)];
   const picture = image.includes("url(") && !ONE_PIXEL.test(image);
@@ -64,7 +68,7 @@ export function backdropOf(element, style, under) {
   if (picture) colours = null;
   else if (stops.length)
     colours = stops.every((stop) => stop[3] > 0.9)
-      ? stops
+      ? [...stops, ...((style.backgroundRepeat.includes("no-repeat") && style.backgroundSize !== "auto" && colours) || [])]
       : colours && stops.map((stop) => blend(stop, colours?.[0] ?? base));
   return { colours, fills: [], tint: null, element, under };
 }
@@ -73,10 +77,14 @@ export function backdropOf(element, style, under) {
  * A positioned element may have left the ancestors whose backgrounds it would otherwise lie on.
  * @param {Backdrop} backdrop
  * @param {Rect} rect
+ * @param {boolean} scrolls Whether the element moves with the box that scrolls it.
  */
-export function backdropAt(backdrop, rect) {
+export function backdropAt(backdrop, rect, scrolls) {
   let found = backdrop;
-  while (found.element && found.under && !contains(rectOf(found.element), middleOf(rect))) found = found.under;
+  while (found.element && found.under) {
+    if ((scrolls && found.scrolledOver) || contains(rectOf(found.element), middleOf(rect))) break;
+    found = found.under;
+  }
   return found;
 }
 
@@ -167,16 +175,18 @@ export function showsAnotherWay(sight, rect) {
 /**
  * Pictures and coloured boxes at a point, looking outwards as far as the nearest painted ancestor.
  * @param {Sight} sight
- * @param {Rect} point
+ * @param {Rect} start
  */
-function groundsBeside(sight, point) {
+function groundsBeside(sight, start) {
   /** @type {(Colour[] | null)[]} */
   const grounds = [];
-  let [budget, branch] = [120, sight.element];
+  let [budget, branch, point] = [120, sight.element, start];
   /** @type {Sight | null} */
   let level = sight;
   for (; level && budget-- > 0 && !grounds.length; level = level.parent) {
     if (/difference|exclusion/.test(level.style.mixBlendMode)) grounds.push(null);
+    const shadow = level.style.boxShadow;
+    if (/ \d{2,}px inset/.test(shadow)) grounds.push(coloursIn(shadow).filter((colour) => colour[3] > 0.5));
     for (const pseudo of ["::before", "::after"]) {
       const style = styleOf(level.element, pseudo);
       const backdrop = backdropOf(null, style, sight.backdrop);
@@ -188,7 +198,7 @@ function groundsBeside(sight, point) {
       if (budget-- <= 0) break;
       const [rect, style, tag] = [rectOf(element), styleOf(element), tagOf(element)];
       if (css.display(style) === "none" || opacityOf(style) < 0.1) continue;
-      const behind = contains(rect, point) && css.visibility(style) === "visible";
+      const behind = (contains(rect, point) || fillsWindow(element, style)) && css.visibility(style) === "visible";
       if (behind || rect.bottom - rect.top < 24) queue.push(...someChildren(element));
       if (!behind) continue;
       const backdrop = backdropOf(null, style, sight.backdrop);
@@ -198,6 +208,8 @@ function groundsBeside(sight, point) {
     }
     if (level.element === sight.backdrop.element) break;
     branch = level.element;
+    // Scrolling brings the text into this box, whatever lies behind it now.
+    if (/auto|scroll/.test(css.overflow(level.style)) && !contains(rectOf(branch), point)) point = middleOf(rectOf(branch));
   }
   return grounds;
 }

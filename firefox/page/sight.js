@@ -1,7 +1,7 @@
 // A Sight carries all that an element and its ancestors do to what is inside it: fade, clip, cover, or paint behind it.
 
-import { contains, intersect, NOWHERE, overflowClip, showsIn, viewportClips } from "./clip.js";
-import { EVERYWHERE, isOpaque, layersIn, levelOf, liesAbove } from "./covers.js";
+import { contains, fillsWindow, intersect, NOWHERE, overflowClip, showsIn, viewportClips } from "./clip.js";
+import { EVERYWHERE, IN_FLOW, isOpaque, layersIn, levelOf, liesAbove } from "./covers.js";
 import { css, rectOf, styleOf, tagOf } from "./dom.js";
 import { backdropAt, backdropOf, canvasOf, filtered, opacityOf } from "./paint.js";
 import { clipBounds, clipPathBounds } from "./shapes.js";
@@ -135,9 +135,17 @@ function float(sight, position) {
   const { element, style } = sight;
   const rect = rectOf(element);
   sight.floating = true;
+  // The top layer is above everything and outside every clip.
+  if (element.matches(":modal, :popover-open"))
+    Object.assign(sight, viewportClips(element.ownerDocument), { layers: NONE, covers: NONE });
   sight.flow = sight[position];
-  sight.backdrop = backdropAt(sight.backdrop, rect);
-  if (position === "fixed") sight.layers = sight.covers = NONE;
+  sight.backdrop = backdropAt(sight.backdrop, rect, position === "absolute");
+  if (position === "fixed") {
+    const [layers, covers] = [sight.layers, sight.covers].map((all) =>
+      all.filter((layer) => fillsWindow(layer.element, styleOf(layer.element))),
+    );
+    [sight.layers, sight.covers] = [layers.length ? layers : NONE, covers];
+  }
   if (style.clip !== "auto") cut(sight, clipBounds(style.clip, rect));
 }
 
@@ -148,24 +156,25 @@ function float(sight, position) {
  */
 function stack(sight, parent, position) {
   const { element, style } = sight;
-  const level = levelOf(style);
+  const level = levelOf(style, parent.style);
   let layers = sight.layers;
   if (level <= -1) {
     layers = [...layers, ...layersIn(parent.element, true)];
     const sinks =
       parent.style.zIndex === "auto" && parent.style.isolation === "auto" && css.transform(parent.style) === "none";
     if (sinks && parent.backdrop.element === parent.element && isOpaque(parent.element, parent.style)) {
-      layers.push({ element: parent.element, rect: rectOf(parent.element), level: -0.5 });
+      layers.push({ element: parent.element, rect: rectOf(parent.element), level: IN_FLOW });
     }
   }
   if (!layers.length) return;
   layers = layers.filter((layer) => layer.element !== element);
   const above = layers.filter((layer) => liesAbove(layer, element, level));
-  if (position === "static" && layers.length === sight.layers.length)
+  if (level === IN_FLOW && layers.length === sight.layers.length)
     sight.covers = above.length ? [...new Set([...sight.covers, ...above])] : sight.covers;
   else sight.covers = [...sight.covers.filter((cover) => !sight.layers.includes(cover)), ...above];
-  // A z-index settles the order for everything inside; without one, a descendant may still rise above a layer.
-  sight.layers = position !== "static" && style.zIndex !== "auto" ? NONE : above;
+  // A stacking context settles the order for everything inside; without one, a descendant may still rise above a layer.
+  const settled = position === "static" ? level !== IN_FLOW : style.zIndex !== "auto";
+  sight.layers = settled || !above.length ? NONE : above;
 }
 
 /**
@@ -204,6 +213,7 @@ function confine(sight, tag) {
   } else if (!handedOver && (contained || skipping === "auto" || css.overflow(style) !== "visible")) {
     const outer = sight.flow;
     sight.flow = overflowClip(element, style, outer);
+    if (/auto|scroll/.test(css.overflow(style))) sight.backdrop = { ...sight.backdrop, scrolledOver: true };
     if (sight.covers.length && !contains(outer, sight.flow)) {
       // What scrolls is seen through the box, so it is covered exactly when the box is.
       const box = rectOf(element);

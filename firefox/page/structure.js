@@ -2,12 +2,13 @@
 
 import { Mark } from "../core/blocks.js";
 import { cleanUrl } from "../core/urls.js";
-import { attribute, css } from "./dom.js";
+import { attribute, css, rectOf, styleOf } from "./dom.js";
 import { kindOf, markOf, PHRASING } from "./kinds.js";
 
 /** @import { Level } from "./level.js" */
 
 const LARGEST_SPAN = 1000;
+const MOST_RECYCLED_ROWS = 300;
 
 /**
  * @param {Level} level
@@ -67,6 +68,30 @@ function breaksLine(level, parent) {
   )
     return false;
   return !(parent.display.endsWith("flex") && parent.sight.style.flexDirection.startsWith("row"));
+}
+
+/**
+ * The children from top to bottom, where that is not their own order: chats stack upwards, and long lists reuse rows.
+ * @param {Level} level
+ * @param {Element | ShadowRoot} container
+ * @returns {Node[] | null}
+ */
+export function drawnOrder({ display, sight }, container) {
+  if (display.endsWith("flex") && sight.style.flexDirection === "column-reverse")
+    return Array.from(container.childNodes).reverse();
+  const count = sight.positioned ? container.childElementCount : 0;
+  if (count < 3 || count > MOST_RECYCLED_ROWS) return null;
+  /** @type {{row: Element, top: number, left: number}[]} */
+  const rows = [];
+  for (const row of container.children) {
+    if (css.position(styleOf(row)) !== "absolute") return null;
+    const { top, left } = rectOf(row);
+    if (rows.length && left !== rows[0].left) return null;
+    rows.push({ row, top, left });
+  }
+  if (rows.every(({ top }, index) => !index || top >= rows[index - 1].top)) return null;
+  const loose = Array.from(container.childNodes).filter((node) => node.nodeType === Node.TEXT_NODE);
+  return [...loose, ...rows.sort((a, b) => a.top - b.top).map(({ row }) => row)];
 }
 
 /** @param {Level} level */

@@ -4,9 +4,10 @@ import { runsOn } from "./clip.js";
 import { captionOf, Controls, MOST_CONTROLS } from "./controls.js";
 import { levelOf } from "./covers.js";
 import { attribute, css, hasAttributes, nodeType, rectOf, shadowOf, styleOf, tagOf } from "./dom.js";
+import { echoesIn } from "./echoes.js";
 import { addressOf, documentIn } from "./frames.js";
 import { generatedText } from "./generated.js";
-import { controlOf, fieldOf, mirrorsIn, OPAQUE, roleOf } from "./kinds.js";
+import { controlOf, fieldOf, kindOf, OPAQUE, roleOf } from "./kinds.js";
 import { inkIn } from "./legibility.js";
 import { Level } from "./level.js";
 import { Lines } from "./lines.js";
@@ -14,7 +15,7 @@ import { addNotation, stackOrder } from "./notation.js";
 import { PICTURES } from "./paint.js";
 import { selectionFilter } from "./selection.js";
 import { awaitsReveal, boxShows, documentSight, sightInto } from "./sight.js";
-import { describe } from "./structure.js";
+import { describe, drawnOrder } from "./structure.js";
 import { Writer } from "./writer.js";
 
 /** @import { CaptureRequest } from "../core/blocks.js" */
@@ -27,6 +28,7 @@ const MOST_CHARACTERS = 5_000_000;
 const DEEPEST = 2000;
 const SMALLEST_FRAME = 16;
 const LARGE_DRAWING = 200 * 200;
+const LARGE_EDITOR = 200;
 const EMOJI = /^(?=.*\P{ASCII})[\p{Extended_Pictographic}\p{Emoji_Component}]{1,12}$/u;
 
 export class Walker {
@@ -36,7 +38,7 @@ export class Walker {
   waitingFrame = null;
   #elements = 0;
   /** @type {Set<Element>} */
-  #mirrors = new Set();
+  #echoes = new Set();
 
   /**
    * @param {Pick<CaptureRequest, "mode" | "links">} request
@@ -95,7 +97,7 @@ export class Walker {
 
   /** The person may have started a draft since the last part. */
   resume() {
-    for (let level = this.level; level; level = level.parent) if (level.content) this.#findMirrors(level.content);
+    for (let level = this.level; level; level = level.parent) if (level.content) this.#findEchoes(level.content);
   }
 
   /**
@@ -113,11 +115,16 @@ export class Walker {
     const names = plain ? tag : `${tag} ${attribute(element, "class") ?? ""} ${attribute(element, "id") ?? ""}`;
     const field = fieldOf(element, tag, role, names, style);
     if (tag === "br" && display !== "none") return this.#breakLine(parent);
-    const isDrawn = display !== "none" && display !== "" && !(this.#mirrors.size && this.#mirrors.has(element));
+    const isDrawn = display !== "none" && display !== "" && !(this.#echoes.size && this.#echoes.has(element));
     const sight = isDrawn ? sightInto(parent.sight, element, tag, style, display) : null;
     if (!sight) {
       if (field) this.controls?.addUndrawn(element, field);
       else if (isDrawn && awaitsReveal(element, style)) this.writer.note(parent, "not_yet_shown");
+      if (isDrawn && /^(cell|head)$/.test(kindOf(element, tag, role)) && element.clientWidth > 0) {
+        const cell = new Level(parent, element, tag, display, parent.sight);
+        describe(cell, parent, role, false);
+        this.#holdColumn(cell);
+      }
       return undefined;
     }
 
@@ -131,8 +138,7 @@ export class Walker {
     }
     this.level = level;
     this.#cross(level);
-    // Empty cells hold their column.
-    if ((level.rows || level.kind === "row") && this.writer.keepsText && !this.selecting) this.writer.boxOf(level);
+    if (level.rows || level.kind === "row") this.#holdColumn(level);
     // Clamped text runs on below a picture too.
     if (sight.flow.clamp && (tag === "svg" || PICTURES.has(tag))) runsOn(sight.flow, rectOf(element));
     if (field) return this.#enterField(level, field);
@@ -142,6 +148,11 @@ export class Walker {
     if (this.controls || !plain || tag === "summary") this.#watchControl(level, parent, role);
     this.#addGenerated(level);
     return this.#chooseChildren(level);
+  }
+
+  /** @param {Level} level A row or a cell, which keeps its place even if it is empty or transparent. */
+  #holdColumn(level) {
+    if (this.writer.keepsText && !this.selecting) this.writer.boxOf(level);
   }
 
   /** @param {Level} level */
@@ -173,8 +184,11 @@ export class Walker {
     const stack = level.inMath ? stackOrder(level) : null;
     if (stack) return level.walkOnly(stack);
     const shadow = shadowOf(element, tag);
-    if (shadow) this.#findMirrors(shadow);
-    if (tag !== "details" || attribute(element, "open") !== null) return level.walkChildrenOf(shadow ?? element);
+    if (shadow) this.#findEchoes(shadow);
+    if (tag !== "details" || attribute(element, "open") !== null) {
+      const reordered = drawnOrder(level, shadow ?? element);
+      return reordered ? level.walkOnly(reordered) : level.walkChildrenOf(shadow ?? element);
+    }
     const summary = element.querySelector(":scope > summary");
     if (!summary && boxShows(level.sight)) this.writer.note(level, "collapsed");
     return level.walkOnly(summary ? [summary] : []);
@@ -220,7 +234,10 @@ export class Walker {
     this.controls?.add(level, field, { text: caption });
     if (field === "button") this.lines.write(level, ` ${caption.slice(0, 200)} `);
     this.writer.space();
-    if (field === "field" && level.tag !== "input" && boxShows(level.sight)) this.writer.note(level, "composer");
+    if (field === "field" && level.tag !== "input" && boxShows(level.sight)) {
+      this.writer.note(level, "composer");
+      if (level.element.clientHeight >= LARGE_EDITOR) this.writer.note(level, "editable");
+    }
     // A field is not walked, so nothing is left to judge again.
     this.#leave(level);
   }
@@ -244,15 +261,18 @@ export class Walker {
    * @param {Document} page
    */
   #walkDocument(level, page) {
-    if (page.designMode === "on") return this.writer.note(level, "composer");
-    this.#findMirrors(page);
+    if (page.designMode === "on") {
+      this.writer.note(level, "composer");
+      return this.writer.note(level, "editable");
+    }
+    this.#findEchoes(page);
     level.content = page;
     return level.walkOnly([page.documentElement]);
   }
 
   /** @param {Document | ShadowRoot} root */
-  #findMirrors(root) {
-    for (const mirror of mirrorsIn(root)) this.#mirrors.add(mirror);
+  #findEchoes(root) {
+    for (const echo of echoesIn(root)) this.#echoes.add(echo);
   }
 
   /** @param {Level} level */

@@ -23,6 +23,8 @@ export class Writer {
   controls = [];
   /** Written before the next text, if any follows. */
   prefix = "";
+  /** The same, but only within this line. */
+  indent = "";
   /** Keeps x^2 y from reading as x^2y. */
   afterScript = false;
   /** @type {"" | " " | "\n"} */
@@ -77,7 +79,7 @@ export class Writer {
     if (this.afterScript && /^[\p{L}\p{N}]/u.test(this.prefix + piece)) this.space();
     this.afterScript = false;
     const gap = this.#length || this.#continues ? this.gap : "";
-    const text = this.prefix + piece;
+    const text = this.indent + this.prefix + piece;
     if (level.collector && level.collector.text.length < 4 * LONGEST_LABEL)
       level.collector.text += (this.#length ? gap : " ") + text;
     const start = this.#length + gap.length;
@@ -87,7 +89,7 @@ export class Writer {
     this.characters += end - start;
     this.weight += end - this.#length;
     this.#length = end;
-    this.gap = this.prefix = "";
+    this.gap = this.prefix = this.indent = "";
     this.#owner ??= level.owner;
   }
 
@@ -112,7 +114,7 @@ export class Writer {
 
   endBlock() {
     this.#send(false);
-    this.gap = "";
+    this.gap = this.indent = "";
   }
 
   /** @param {boolean} continues */

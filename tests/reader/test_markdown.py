@@ -24,6 +24,16 @@ def test_a_word_under_ruby_is_found_with_its_sentence_and_by_its_reading(stage):
     assert [stage.find(query)["total"] for query in ("大阪", "大阪に住む", "おおさか")] == [1, 1, 1]
 
 
+def test_a_large_editor_is_named_though_its_text_is_withheld(stage):
+    page = stage.show("<h1>Notes</h1><div contenteditable style='height:400px'>Draft</div>").read()
+    assert (page["text"], page["omitted"]) == ("# Notes", [{"kind": "editable"}])
+
+
+def test_a_drop_down_is_listed_by_its_label_not_its_choice(stage):
+    stage.show("<label for=a>Veteran</label><button id=a aria-haspopup=listbox>Yes</button>")
+    assert stage.text("controls") == "- select: Veteran"
+
+
 def test_a_dark_page_keeps_its_text_and_hides_what_matches_its_background(stage):
     stage.show("<style>html { color-scheme: dark }</style><p>Shown</p><p style='color:#161619'>unseen</p>")
     assert stage.text() == "Shown"

@@ -43,6 +43,14 @@ def test_moved_and_removed_text_is_not_news():
     assert excerpt.text == "x"
 
 
+def test_a_new_message_keeps_its_sender_when_an_old_one_leaves():
+    def log(*messages):
+        return [box("log", *(box("box", box("box", name), box("box", text)) for name, text in messages))]
+
+    before, after = log(("Kim", "Hi"), ("Lee", "When?")), log(("Lee", "When?"), ("Kim", "Friday"))
+    assert changes(before, after)[1].text == "Kim\nFriday"
+
+
 def test_a_changed_cell_comes_with_its_row_and_headings():
     def table(status):
         head = box("row", cell("Job", kind="head"), cell("Status", kind="head"))

@@ -1,0 +1,81 @@
+// Ordinary elements that draw a field's value for it: a styled copy of what was typed, or what was picked from a list.
+
+import { showsIn } from "./clip.js";
+import { attribute, rectOf, someChildren, styleOf } from "./dom.js";
+
+const TYPED_INTO = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])";
+const PICKERS = "input[role=combobox], input[aria-autocomplete]";
+// Each field costs some measuring, all in one step.
+const MOST_FIELDS = 200;
+const TALLEST_PICKER = 200;
+const PICKER_DEPTH = 5;
+const NOT_IN_A_FIELD = "a[href], h1, h2, h3, nav";
+
+/** @param {Document | ShadowRoot} root */
+export function* echoesIn(root) {
+  let left = MOST_FIELDS;
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(TYPED_INTO))) {
+    const [typed, picks] = [field.value !== "" && !field.readOnly, field.matches(PICKERS)];
+    if ((!typed && !picks) || !field.checkVisibility()) continue;
+    if (typed) yield* copiesOf(field);
+    if (picks) yield* choicesOf(field);
+    if (--left === 0) return;
+  }
+}
+
+/**
+ * Highlighters and code boxes lay a copy of the text, whole or in pieces, under or over a see-through field.
+ * @param {HTMLInputElement} field
+ */
+function copiesOf(field) {
+  const squeezed = (/** @type {string} */ text) => text.replace(/[\s\u200b]+/g, "");
+  const [draft, area] = [squeezed(field.value), { ...rectOf(field), clamp: null }];
+  const near = [field.parentElement, field.parentElement?.parentElement].flatMap((parent) =>
+    parent && draft ? someChildren(parent) : [],
+  );
+  return near.filter((other) => {
+    if (other.contains(field) || !showsIn(area, rectOf(other)) || serves(other, field)) return false;
+    const text = squeezed(other.textContent);
+    const isPiece = text !== "" && draft.includes(text);
+    return isPiece || (text.startsWith(draft.slice(0, 8)) && text.length <= 2 * draft.length + 40);
+  });
+}
+
+/**
+ * A picker is a bare input inside a box that looks like a field, and the rest of that box is the choice.
+ * @param {HTMLInputElement} field
+ */
+function choicesOf(field) {
+  const beside = [];
+  /** @type {Element} */
+  let box = field;
+  for (let depth = 0; !isFramed(box, beside.length > 0); depth++) {
+    const [inner, outer] = [box, box.parentElement];
+    if (!outer || depth === PICKER_DEPTH || outer.clientHeight > TALLEST_PICKER || outer.querySelector(NOT_IN_A_FIELD))
+      return beside.filter((other) => other.matches("[role=option], :has([role=option])"));
+    beside.push(...Array.from(outer.children).filter((child) => child !== inner && !serves(child, field)));
+    box = outer;
+  }
+  return beside;
+}
+
+/**
+ * @param {Element} box
+ * @param {boolean} wraps An input's own cursor says nothing.
+ */
+function isFramed(box, wraps) {
+  const { borderBottomWidth, borderBottomStyle, backgroundColor, cursor } = styleOf(box);
+  const filled = backgroundColor !== "rgba(0, 0, 0, 0)" && backgroundColor !== "rgb(255, 255, 255)";
+  return (borderBottomStyle !== "none" && borderBottomWidth !== "0px") || filled || (wraps && cursor === "text");
+}
+
+/**
+ * Whether an element is the field's label or its list of suggestions.
+ * @param {Element} other
+ * @param {Element} field
+ */
+function serves(other, field) {
+  const ids = ["aria-labelledby", "aria-controls"].flatMap((name) => attribute(field, name)?.match(/\S+/g) ?? []);
+  const selector = ["label", ...ids.map((id) => `#${CSS.escape(id)}`)].join();
+  return other.matches(selector) || other.querySelector(selector) !== null;
+}
