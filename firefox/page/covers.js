@@ -42,6 +42,7 @@ export function isOpaque(element, style) {
   if (!solid || css.visibility(style) !== "visible" || opacityOf(style) < 0.95) return false;
   return (
     css.clipPath(style) === "none" &&
+    css.maskImage(style) === "none" &&
     style.clip === "auto" &&
     style.mixBlendMode === "normal" &&
     !style.backgroundClip.includes("text") &&
@@ -51,7 +52,7 @@ export function isOpaque(element, style) {
 
 /** @param {CSSStyleDeclaration} style */
 function isFrosted(style) {
-  return Number(style.backdropFilter.match(/blur\(([\d.]+)/)?.[1]) >= UNREADABLE_BLUR && css.maskImage(style) === "none";
+  return Number(style.backdropFilter.match(/blur\(([\d.]+)/)?.[1]) >= UNREADABLE_BLUR;
 }
 
 /**
@@ -71,7 +72,7 @@ export function layersIn(parent, inFlowToo) {
       position === "static" && !inFlowToo && candidates.length < 32 && css.display(style) !== "none"
         ? element.lastElementChild
         : null;
-    if (last && opacityOf(style) === 1 && css.overflow(style) === "visible") candidates.push(last);
+    if (last && levelOf(style) === IN_FLOW && css.overflow(style) === "visible") candidates.push(last);
     if (position === "fixed" && isOpaque(element, style) && fillsWindow(element, style))
       layers.push({ element, rect: EVERYWHERE, level: levelOf(style) });
     const stays = position === "absolute" || (inFlowToo && position !== "fixed" && position !== "sticky");

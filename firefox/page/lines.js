@@ -179,7 +179,7 @@ function keepsLineBreaks(level) {
 
 /** @param {Level} level */
 function shiftOf(level) {
-  if (level.display !== "inline" || level.inMath) return 0;
+  if (level.display !== "inline") return 0;
   const align = css.verticalAlign(level.sight.style);
   return align === "super" ? Mark.RAISED : align === "sub" ? Mark.LOWERED : 0;
 }

@@ -120,11 +120,17 @@ export function sightInto(parent, element, tag, style, display) {
   if ((display !== "inline" || tag === "svg") && !confine(sight, tag)) return null;
   if (position !== "static")
     sight.absolute = sight.flow.clamp === parent.flow.clamp ? sight.flow : intersect(sight.flow, rectOf(element));
-  if (position !== "static" || tag === "body" || display === "grid") {
-    const layers = layersIn(element, display === "grid");
-    if (layers.length) sight.layers = [...sight.layers.slice(-8), ...layers];
-  }
+  if (position !== "static" || tag === "body" || display === "grid") addLayers(sight, display === "grid");
   return sight;
+}
+
+/**
+ * @param {Sight} sight
+ * @param {boolean} inFlowToo
+ */
+function addLayers(sight, inFlowToo) {
+  const layers = layersIn(sight.element, inFlowToo);
+  if (layers.length) sight.layers = [...sight.layers.slice(-8), ...layers];
 }
 
 /**
@@ -227,6 +233,7 @@ function confine(sight, tag) {
   const rotate = css.rotate(style);
   if (transform !== "none" || rotate !== "none" || contained || skipping === "auto")
     sight.absolute = sight.fixed = sight.flow;
+  if (transform !== "none" && !sight.positioned) addLayers(sight, false);
   if (transform.startsWith("matrix3d") && Number(transform.split(",")[10]) < 0) sight.turned = !sight.turned;
   if (/^[xy] /.test(rotate) && Math.cos((parseFloat(rotate.slice(2)) * Math.PI) / 180) < 0) sight.turned = !sight.turned;
   return !(sight.turned && style.backfaceVisibility === "hidden");
