@@ -73,11 +73,14 @@ def serve(
     tunnel: Tunnel = None,
 ) -> None:
     """Run the companion and print the next step."""
-    from companion.cli.serve import run_serve
     from companion.settings import load_settings
 
     given = {"port": port, "link_port": link_port, "public_url": public_url, "tunnel": tunnel}
-    run_serve(load_settings(**context.obj | {name: value for name, value in given.items() if value}))
+    settings = load_settings(**context.obj | {name: value for name, value in given.items() if value})
+
+    from companion.cli.serve import run_serve  # Slow, so a bad setting is reported first.
+
+    run_serve(settings)
 
 
 @app.command()

@@ -254,11 +254,11 @@ class Popup(Surface):
         self._firefox = firefox
 
     def run(self, script, *arguments):
-        """None once the popup has closed."""
+        """None before the popup has loaded, and once it has closed."""
         run = """
             const actor = popup?.browsingContext?.currentWindowGlobal?.getActor("MarionetteCommands");
             return actor?.executeScript(arguments[0], arguments[1], { sandboxName: null, timeout: 60000 })
-              .catch((error) => (popup.isConnected ? Promise.reject(error) : null)) ?? null;"""
+              .catch((error) => (error.name === "AbortError" ? null : Promise.reject(error))) ?? null;"""
         return self._firefox.chrome(OPEN_POPUP + run, script, arguments)
 
     def click_at(self, x, y):

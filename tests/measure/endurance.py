@@ -1,8 +1,10 @@
-"""The long runs: kills, steady load, and a flood of strangers. All of it goes to a companion that this starts."""
+"""The long runs: kills, fuzzing, a flood of strangers and steady load, all against companions that this starts."""
 
 import argparse
 import itertools
 import multiprocessing
+import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -22,6 +24,8 @@ from tests.measure.growth import megabytes, time_pause
 from tests.measure.timing import Samples, print_table, sample, timed_call, wall
 from tests.oauth.flow import Flow
 
+PARTS = ("kills", "fuzz", "flood", "load")
+KILLS = 200
 CLIENTS = 20
 SECONDS_BETWEEN_CALLS = 0.5
 FLOOD_SECONDS = 120
@@ -38,7 +42,7 @@ def keep_calling(flow, until, samples, errors):
         time.sleep(SECONDS_BETWEEN_CALLS)
 
 
-def steady_load(person, site, minutes):
+def steady_load(person, site, minutes=10):
     approve = partial(approve_typed_code, person.browser)
     flows = [
         Flow(httpx.Client(base_url=person.companion.origin, timeout=60), approve).link()
@@ -125,21 +129,21 @@ def under_flood(person, site):
 
 def main():
     parser = argparse.ArgumentParser(prog="scripts/endure", description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument(
-        "--minutes", type=float, default=10, help="Of steady load. 0 leaves out load and flood."
-    )
-    options = parser.parse_args()
+    parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS)
+    parts = parser.parse_args().only
     with tempfile.TemporaryDirectory() as temporary, Site() as site:
-        if options.kills:
+        if "kills" in parts:
             with Companion(Path(temporary, "kills"), TABGRANT_CALLS_PER_MINUTE="100000") as companion:
-                done = kill_repeatedly(companion, options.kills)
-            print_table((f"Acknowledged across {options.kills} kills, none lost", "Count"), *done.items())
-        if options.minutes:
-            with unpaired_person(Path(temporary)) as person:
-                person.pair().link()
-                under_flood(person, site)
-                steady_load(person, site, options.minutes)
+                done = kill_repeatedly(companion, KILLS)
+            print_table((f"Acknowledged across {KILLS} kills, none lost", "Count"), *done.items())
+        if "fuzz" in parts:
+            fuzzing = ["-q", "-m", "hypothesis", "--hypothesis-profile=long", "--timeout=900"]
+            subprocess.run([sys.executable, "-m", "pytest", *fuzzing], check=True)
+        for part, measure in (("flood", under_flood), ("load", steady_load)):
+            if part in parts:
+                with unpaired_person(Path(temporary, part)) as person:
+                    person.pair().link()
+                    measure(person, site)
 
 
 if __name__ == "__main__":
