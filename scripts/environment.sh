@@ -1,6 +1,8 @@
 # Sourced by the other scripts: goes to the checkout and installs the project into .venv.
 
+caller=$PWD
 cd "$(dirname "$0")/.."
+checkout=$PWD
 
 fail() {
     echo "$1" >&2
@@ -63,5 +65,6 @@ install_node_packages() {
 run_module() {
     install_project "[dev]"
     need_firefox
-    exec .venv/bin/python -m "$@"
+    cd "$caller"
+    PYTHONPATH=$checkout exec "$checkout/.venv/bin/python" -P -m "$@"
 }

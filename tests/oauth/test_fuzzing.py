@@ -5,17 +5,13 @@ import json
 from urllib.parse import quote
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from joserfc.jwk import ECKey
 
 from companion.oauth import redirects
 from tests.oauth.flow import CALLBACK
 from tests.oauth.signing import ASSERTION_TYPE, key_set, signed
-
-seeded = settings(
-    max_examples=150, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
 
 URL, KEYS_URL = "https://client.example.test/client.json", "https://client.example.test/keys.json"
 KEY = ECKey.generate_key("P-256", {"kid": "key"})
@@ -64,7 +60,6 @@ def signer(listener, web):
     return flow.link()
 
 
-@seeded
 @given(changes("redirect_uris client_name grant_types token_endpoint_auth_method", anything | st.lists(text)))
 def test_any_registration_is_refused_or_can_start_a_sign_in(flow, change):
     response = flow.http.post("/register", content=json.dumps({"redirect_uris": [CALLBACK]} | change))
@@ -73,7 +68,6 @@ def test_any_registration_is_refused_or_can_start_a_sign_in(flow, change):
         assert flow.wait(client_id=answer["client_id"], redirect_uri=answer["redirect_uris"][0]).is_success
 
 
-@seeded
 @given(st.sampled_from(["https://", "http://localhost", "app:/", "app://"]), text)
 def test_any_usable_redirect_can_be_returned_to(listener, start, rest):
     flow = listener.flow(redirect_uri=start + rest)
@@ -83,7 +77,6 @@ def test_any_usable_redirect_can_be_returned_to(listener, start, rest):
         assert flow.try_register().status_code == 400
 
 
-@seeded
 @given(changes("response_type client_id redirect_uri state code_challenge resource scope prompt", parameter))
 def test_any_authorization_request_leads_only_to_our_page_or_the_registered_callback(flow, change):
     response = flow.authorize(**change)
@@ -91,7 +84,6 @@ def test_any_authorization_request_leads_only_to_our_page_or_the_registered_call
     assert response.headers.get("location", f"{CALLBACK}?").startswith((f"{CALLBACK}?", f"{flow.origin}/"))
 
 
-@seeded
 @given(
     st.sampled_from(["/token", "/revoke"]),
     st.sampled_from(["authorization_code", "refresh_token"]),
@@ -105,7 +97,6 @@ def test_no_made_up_form_gets_a_token_or_ends_one(linked, path, grant_type, chan
     assert linked.call().status_code == 200
 
 
-@seeded
 @given(
     st.sampled_from(["/token", "/revoke", "/register", "/authorize", "/authorize/", "/mcp"]),
     st.sampled_from(["Authorization", "Cookie", "Host", "Origin", "Content-Length", "Accept"]),
@@ -118,7 +109,6 @@ def test_any_bytes_in_a_header_path_or_body_are_refused(flow, path, header, star
     assert flow.http.get(f"{path}x{quote(noise)}?{quote(noise, '&=%')}", headers=headers).is_client_error
 
 
-@seeded
 @given(changes("alg kid crit b64 typ", anything), changes("sub iss aud exp jti", anything), st.booleans())
 def test_any_forged_assertion_is_refused(listener, signer, header, claims, bend_header):
     listener.now += 60
@@ -129,13 +119,11 @@ def test_any_forged_assertion_is_refused(listener, signer, header, claims, bend_
     assert response.json()["error"] == "invalid_client"
 
 
-@seeded
 @given(changes("iss aud exp nbf iat jti", anything.filter(lambda value: "\\ud800" not in json.dumps(value))))
 def test_any_claims_under_a_true_signature_get_an_answer(signer, claims):
     assert signer.refresh(**signed(signer, KEY, "ES256", **claims)).status_code in (200, 401)
 
 
-@seeded
 @given(changes("client_name redirect_uris jwks jwks_uri token_endpoint_auth_methods_supported", anything))
 def test_any_document_is_refused_or_links(listener, web, signer, change):
     listener.now += 301
@@ -145,7 +133,6 @@ def test_any_document_is_refused_or_links(listener, web, signer, change):
         assert response.status_code in (200, 401) or "key set" in response.text
 
 
-@seeded
 @given(changes("kty crv x y kid use alg key_ops", anything), anything, st.booleans())
 def test_any_key_set_gets_an_answer(listener, web, signer, change, other, bend_key):
     listener.now += 3601
