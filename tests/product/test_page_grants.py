@@ -52,6 +52,8 @@ def test_navigation_inside_the_document_ends_it(client, shared, script):
 @every_browser
 def test_leaving_and_returning_at_once_ends_it(client, shared):
     tab, handle = shared
+    if not tab.run("return 'navigation' in window"):
+        pytest.skip("Without the Navigation API, an address that lasts less than one task cannot be seen")
     tab.run("history.replaceState(null, '', '/second'); history.replaceState(null, '', '/first')")
     until(lambda: client.tabs() == [], "the grant to end")
     assert_ended(client, handle)
