@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from companion.reading.blocks import Hint
-from companion.reading.conversations import conversations
+from companion.reading.conversations import CLOCK_TIME, conversations
 from companion.reading.furniture import LANDMARK_KINDS, Within, is_appendix, is_furniture, named_kind
-from companion.reading.page import PAGE_DEPTH, Box, Page
+from companion.reading.page import PAGE_DEPTH, Block, Box, Page
 from companion.reading.sections import Sections
 from companion.reading.trimming import Stretch, trimmings
-from companion.reading.weights import Weights
+from companion.reading.weights import PARAGRAPH, Weights
 
 # Shares of the text that is left once the furniture has gone.
 TRUSTED_MAIN = 0.15
 DOMINANT = 0.8
 DOMINANT_ARTICLE = 0.5
 LONGEST_LEAD_IN = 0.15
+# Blocks: a subject, a sender, a recipient and a time.
+HEAD_OF_MESSAGE = 4
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ class Content:
         weights, root = self._weights, self._page.boxes[0]
         if weights.main and self._value(weights.main) >= TRUSTED_MAIN * self._value(root):
             root = weights.main
+            if weights.subject:
+                return root
         whole = self._value(root)
         while root.children and root.kind not in ("list", "table"):
             child = max(root.children, key=self._value)
@@ -90,14 +94,30 @@ class Content:
             beside = weights.holds_title(root) if root.depth > PAGE_DEPTH else weights.title in root.children
             if beside and not titled:
                 break
+            if any(self._goes_with(child, other) for other in root.children if other is not child):
+                break
             root = child
         return root
+
+    def _goes_with(self, body: Box, sibling: Box) -> bool:
+        """A subject just above the body, or a message that opens with a time, however little it says."""
+        opening = self._page.blocks[sibling.first : min(sibling.end, sibling.first + HEAD_OF_MESSAGE)]
+        above = 0 < body.first - sibling.first <= HEAD_OF_MESSAGE
+        return self._weights.link_density(sibling) < 0.5 and any(
+            (above and block.box.heading and self.kept[block.index]) or self._is_timed(block)
+            for block in opening
+        )
+
+    def _is_timed(self, block: Block) -> bool:
+        return bool(self.kept[block.index] and CLOCK_TIME.search(block.text, 0, PARAGRAPH))
 
     def _keep_only(self, root: Box) -> None:
         title, first = self._weights.title, root.first
         if title and title.first < root.end:
             lead_in = self._values[title.first] - self._values[root.first]
-            if lead_in < LONGEST_LEAD_IN * self._value(root):
+            above = self._page.blocks[max(first, title.first - HEAD_OF_MESSAGE) : title.first]
+            is_mail = any(self._is_timed(block) for block in above)
+            if lead_in < LONGEST_LEAD_IN * self._value(root) and not is_mail:
                 first = title.first
         self._mark(0, first, keep=False)
         self._mark(root.end, len(self.kept), keep=False)

@@ -8,7 +8,7 @@ from companion.reading.blocks import Hint
 from companion.reading.page import PAGE_DEPTH, Box, Page
 from companion.reading.weights import Weights
 
-_CLOCK_TIME = re.compile(r"\d:\d\d\b")
+CLOCK_TIME = re.compile(r"\d:\d\d\b")
 _CHAT_OR_POPUP = Hint.CHAT | Hint.POPUP
 # A page that shows more dialogs than this in its flow has lost the styles that kept them closed.
 MOST_INLINE_DIALOGS = 2
@@ -34,7 +34,7 @@ def conversations(page: Page, weights: Weights) -> Iterator[Box]:
         box = next((box for box in note.box.lineage() if box.end - box.first >= FEWEST_BLOCKS), note.box)
         if _may_be_chat(box, weights) and not box.hints & Hint.COMMENTS and box.kind != "form":
             times = sum(
-                bool(_CLOCK_TIME.search(block.text)) for block in page.blocks[box.first : box.end][-50:]
+                bool(CLOCK_TIME.search(block.text)) for block in page.blocks[box.first : box.end][-50:]
             )
             if times > 1 or box.kind == "aside" or box.hints & Hint.FLOATING:
                 yield box

@@ -98,6 +98,9 @@ def is_furniture(box: Box, weights: Weights, within: Within) -> bool:
             return share < LARGEST_TOOL and (not says_something or weights.link_density(box) > 0.3)
         case "navigation" if box.kind != "nav":
             return not weights.is_listing(box)
+        case "byline" if weights.subject:
+            # A mail's signature says how to reach its sender.
+            return False
         case "byline":
             return share < LARGEST_TOOL and (within is Within.ITEM or weights.prose_before(box) > SOME_PROSE)
         case "related":

@@ -33,6 +33,17 @@ class Weights:
         if self.main and self.share(self.main) < 0.1:
             self.main = None
         self.title = self._find_title()
+        self.subject = self._find_subject(self.main) if self.main else None
+        if self.subject and not (self.title and self.title.first < self.subject.first):
+            self.title = self.subject
+
+    def _find_subject(self, main: Box) -> Box | None:
+        """A lesser heading that opens `main`, as a mail's subject does. Any h1 after it is the mail's own."""
+        headings = (block.box.heading for block in self._page.blocks[main.first : main.end])
+        box = next(filter(None, headings), None)
+        if not box or box.kind == "h1" or self._prose[box.first] > self._prose[main.first]:
+            return None
+        return box if self.link_density(box) < 0.5 else None
 
     def _find_title(self) -> Box | None:
         titles = [box for box in self._page.boxes if box.kind == "h1" and box.end]

@@ -28,7 +28,8 @@ const VOCABULARY = [
 
 const HINT_OF_WORD = new Map(VOCABULARY.flatMap(([hint, words]) => words.split(" ").map((word) => [word, hint])));
 // Utility classes and state flags mention furniture without being it: "has-sidebar", "tag-social", "pt-[--header]".
-const NOT_A_NAME = /^(has|with|no|is|tag|category)[-_]|[[:(]/;
+// A "review-comment" is one post, not a section of reviews.
+const NOT_A_NAME = /^(has|with|no|is|tag|category)[-_]|[[:(]|review[-_]comment/;
 
 /** @param {string} names Separated by white space. */
 export function hintsOf(names) {

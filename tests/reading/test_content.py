@@ -152,6 +152,25 @@ def test_a_small_main_landmark_is_trusted_over_unnamed_text_around_it():
     assert main(box("main", *ARTICLE[:3]), box("box", *ARTICLE[1:])).text.count(PROSE.strip()) == 6
 
 
+def test_a_thread_keeps_its_subject_senders_and_short_reply_beside_one_long_mail():
+    long = box("box", box("box", "Kim 9:00"), box("box", *ARTICLE[1:]))
+    mails = (
+        box("h2", "Offer"),
+        box("box", long, box("box", box("box", "Lee 10:00"), box("p", "Cancelled."))),
+    )
+    for page in ([box("main", *mails)], [box("h1", "Mail"), box("main", *mails)], [MENU, box("box", *mails)]):
+        text = main(*page).text
+        assert [word for word in ("Offer", "Kim", "Lee", "Cancelled") if word not in text] == []
+
+
+def test_a_mail_with_a_title_of_its_own_keeps_its_subject_sender_and_signature():
+    mail = box("box", *ARTICLE, box("box", "Phone 555", hints=Hint.BYLINE))
+    text = main(box("main", box("h2", "Your order"), box("box", "Kim"), mail)).text
+    assert text.startswith("## Your order\n\nKim") and text.endswith("Phone 555")
+    unmarked = main(MENU, box("box", box("box", "Your order"), box("box", "Kim 9:00"), mail))
+    assert unmarked.text.startswith("Your order\nKim 9:00")
+
+
 @given(trees)
 def test_whatever_main_leaves_out_can_be_fetched_by_the_sections_it_names(tree):
     document = Document(Script(tree, box("nav", "b"), box("p", PROSE)))
