@@ -35,6 +35,10 @@ WHEN_EMPTY = {
     View.CONTROLS: "The page shows no links, buttons or fields.",
     View.CHANGES: "Nothing new since your last read. Set wait_seconds to wait for something.",
 }
+NOT_READ_BEFORE = (
+    "Your last read stopped before the end, so anything new there is in the section named not_read_before. "
+    "From now on, view changes covers the whole page: call it again for new messages."
+)
 NO_TEXT = "The page shows no readable text. If it is still loading, use view changes with wait_seconds."
 
 
@@ -182,7 +186,8 @@ class Document:
             now = time.monotonic()
             if transcript.length:
                 news.set()
-            if news.is_set() or now >= deadline:
+            # Waiting would miss whatever arrives beyond the place where the earlier read stopped.
+            if news.is_set() or now >= deadline or (before and not before.complete):
                 return _Reading(transcript, baseline=baseline)
             with suppress(TimeoutError):
                 async with asyncio.timeout(
@@ -200,9 +205,10 @@ class Document:
         text, omitted, more = reading.transcript.serve(offset, max(limit, 1))
         if more or name in self._held:
             self._hold(name, reading)
-        return Excerpt(
-            text, (name, offset + len(text)) if more else None, omitted, None if text else when_empty
-        )
+        hint = None if text else when_empty
+        if any(each["kind"] == "not_read_before" for each in omitted):
+            hint = NOT_READ_BEFORE
+        return Excerpt(text, (name, offset + len(text)) if more else None, omitted, hint)
 
     def _hold(self, name: str, reading: _Reading) -> None:
         held = self._held

@@ -66,5 +66,18 @@ def test_what_an_earlier_read_never_reached_is_named_not_reported_as_new():
     assert read(document, section=excerpt.omitted[0]["section"]).text.endswith("Last")
 
 
+def test_after_an_unfinished_read_changes_says_to_call_again_and_then_gives_new_messages():
+    chat = [box("p", f"{number} {PROSE}") for number in range(1000)]
+    script = Script(*chat)
+    document = Document(script)
+    read(document, max_chars=500)
+    script.requests.clear()
+    assert "call it again" in read(document, "changes", wait_seconds=5).hint
+    assert len({request.id for request in script.requests}) == 1
+    script.show(*chat, box("p", "New message"))
+    excerpt = read(document, "changes")
+    assert (excerpt.text, excerpt.omitted, excerpt.hint) == ("New message", [], None)
+
+
 def test_an_outline_does_not_count_as_having_read_the_page():
     assert changes([box("p", "Text")], [box("p", "Text")], first_view="outline")[1].text == "Text"
