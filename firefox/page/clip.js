@@ -1,6 +1,6 @@
 // The area in which an element's content can be brought into view: by scrolling, or by "see more".
 
-import { css, rectOf, styleOf } from "./dom.js";
+import { css, rectOf, styleOf, textRect } from "./dom.js";
 
 /** @import { Rect } from "./dom.js" */
 
@@ -21,6 +21,7 @@ const WIDEST_GAP = 160;
 const PARKED = 3000;
 const SCROLL_BAR = 20;
 const BUTTON = "button, summary, [role=button], [aria-expanded]";
+const HEADING = `${BUTTON}, h1, h2, h3, h4, h5, h6, [role=heading]`;
 const TOGGLE = `${BUTTON}, label, a`;
 
 /** @type {Clip} */
@@ -125,6 +126,8 @@ export function overflowClip(element, style, outer) {
     bottom: down === "visible" ? Infinity : rect.bottom,
   });
   const [wider, taller] = [element.scrollWidth - element.clientWidth, element.scrollHeight - element.clientHeight];
+  if (/hidden|clip/.test(down) && followsPage(element, style, taller))
+    return { ...clip, top: viewportClips(element.ownerDocument).flow.top, bottom: Infinity };
   if (wider < 1 && taller < 1) return clip;
   if (Math.min(clip.right - clip.left, clip.bottom - clip.top) < SMALLEST_WINDOW) return NOWHERE;
 
@@ -143,6 +146,19 @@ export function overflowClip(element, style, outer) {
     [clip.clamp, clip.bottom] = [{ edge: clip.bottom, reach: -Infinity, outer: outer.clamp }, Infinity];
   }
   return clip;
+}
+
+/**
+ * Smooth scrolling pins a box to the window and moves its content as the page's own scroll bar moves.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {number} taller How much of the content lies below the box.
+ */
+function followsPage(element, style, taller) {
+  const content = fillsWindow(element, style) && element.childElementCount === 1 && element.firstElementChild;
+  if (!content || css.transform(styleOf(content)) === "none") return false;
+  const { scrollHeight, clientHeight } = element.ownerDocument.scrollingElement ?? element;
+  return scrollHeight > clientHeight && scrollHeight - clientHeight + SCROLL_BAR >= taller;
 }
 
 /**
@@ -165,12 +181,19 @@ function hasRail(element, rect) {
  */
 function isClamp(element, style, rect) {
   const height = rect.bottom - rect.top;
-  if (height < parseFloat(css.fontSize(style)) * 0.8) return false;
-  // A closed accordion shows its button and nothing else.
+  const em = parseFloat(css.fontSize(style));
+  if (height < em * 0.8) return false;
+  // A closed accordion shows its heading and nothing else.
   const first = element.firstElementChild;
-  const isButton = first?.nextElementSibling && (first.matches(BUTTON) || first.firstElementChild?.matches(BUTTON));
-  if (isButton && Math.abs(rectOf(first).bottom - rect.bottom) < SMALLEST_WINDOW) return false;
+  const alone =
+    first?.nextElementSibling &&
+    ![first.previousSibling, first.nextSibling].some((node) => node?.nodeName === "#text" && node.nodeValue?.trim()) &&
+    rectOf(first).bottom < rect.bottom + SMALLEST_WINDOW &&
+    rectOf(first.nextElementSibling).top > rect.bottom - SMALLEST_WINDOW;
+  if (alone && (first.matches(HEADING) || first.firstElementChild?.matches(HEADING))) return false;
   if (style.webkitLineClamp !== "none" || style.maxHeight !== "none" || height > innerHeight * 0.8) return true;
+  // One line with room around it is a heading too.
+  if (alone && height > 2 * em && textRect(first).bottom - textRect(first).top < 2 * em) return false;
   const neighbours = [element.nextElementSibling, element.lastElementChild, element.parentElement?.nextElementSibling];
   return neighbours.some(
     (near) => near && near.childElementCount < 4 && (near.matches(TOGGLE) || near.firstElementChild?.matches(TOGGLE)),

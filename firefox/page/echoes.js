@@ -9,10 +9,13 @@ const PICKERS = "input[role=combobox], input[aria-autocomplete]";
 const MOST_FIELDS = 200;
 const TALLEST_PICKER = 200;
 const PICKER_DEPTH = 5;
+const CHIP_DEPTH = 2;
+const CHIP = "[role=option], [aria-label^=remove i]";
 const NOT_IN_A_FIELD = "a[href], h1, h2, h3, nav";
 
 /** @param {Document | ShadowRoot} root */
 export function* echoesIn(root) {
+  for (const select of Array.from(root.querySelectorAll("select")).slice(0, MOST_FIELDS)) yield* standInsOf(select);
   let left = MOST_FIELDS;
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(TYPED_INTO))) {
     const [typed, picks] = [field.value !== "" && !field.readOnly, field.matches(PICKERS)];
@@ -42,17 +45,35 @@ function copiesOf(field) {
 }
 
 /**
+ * A restyled drop-down hides the real one and repeats its choice next to it.
+ * @param {HTMLSelectElement} select
+ */
+function standInsOf(select) {
+  const choice = select.selectedOptions[0]?.text;
+  if (!choice || (select.clientWidth > 2 && select.checkVisibility({ opacityProperty: true, visibilityProperty: true })))
+    return [];
+  return [select.previousElementSibling, select.nextElementSibling].flatMap((other) =>
+    other && other.clientHeight <= TALLEST_PICKER && !serves(other, select) && other.textContent.trim().startsWith(choice)
+      ? [other]
+      : [],
+  );
+}
+
+/**
  * A picker is a bare input inside a box that looks like a field, and the rest of that box is the choice.
+ * Without such a box, only chips count.
  * @param {HTMLInputElement} field
  */
 function choicesOf(field) {
   const beside = [];
   /** @type {Element} */
   let box = field;
-  for (let depth = 0; !isFramed(box, beside.length > 0); depth++) {
+  const bare = !isFramed(field, false);
+  for (let depth = 0; !bare || !isFramed(box, beside.length > 0); depth++) {
     const [inner, outer] = [box, box.parentElement];
-    if (!outer || depth === PICKER_DEPTH || outer.clientHeight > TALLEST_PICKER || outer.querySelector(NOT_IN_A_FIELD))
-      return beside.filter((other) => other.matches("[role=option], :has([role=option])"));
+    const tooFar = depth === (bare ? PICKER_DEPTH : CHIP_DEPTH);
+    if (!outer || tooFar || outer.clientHeight > TALLEST_PICKER || outer.querySelector(NOT_IN_A_FIELD))
+      return beside.filter((other) => other.scrollHeight <= TALLEST_PICKER && other.matches(`${CHIP}, :has(${CHIP})`));
     beside.push(...Array.from(outer.children).filter((child) => child !== inner && !serves(child, field)));
     box = outer;
   }

@@ -10,8 +10,13 @@ import { boxShows } from "./sight.js";
 /** @import { Sight } from "./sight.js" */
 
 const STRING_OR_ATTRIBUTE = /url\("[^"]*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\//g;
+export const ICON_FONT = /^[^,]*((?<!lex|sil)icon|awesome|symbols)/i;
 const MEANINGFUL = /[\p{L}\p{N}\p{Sc}%]/u;
 const SMALLEST_FONT = 6;
+const TICK = ":is([type=checkbox], [type=radio])";
+const SWITCH = `:is(${TICK} + label, ${TICK} + * + label, label:has(${TICK}), [aria-checked])`;
+// Words drawn here, such as "On" and "Off", are the field's value.
+const SHOWS_TICK = `${TICK} + *, ${TICK} + * > *, ${SWITCH}, ${SWITCH} *`;
 
 /** Styling a pseudo-element is slow, so elements with the same names share the answer "nothing there". */
 export class Generated {
@@ -25,7 +30,8 @@ export class Generated {
   /** @param {Level} level */
   mayHaveText({ element, names }) {
     if (this.#textless.has(names) || firstElementChild(element)) return false;
-    if (contentOf(element, styleOf(element, "::before")) || contentOf(element, styleOf(element, "::after"))) return true;
+    if (contentOf(element, styleOf(element, "::before")) || contentOf(element, styleOf(element, "::after")))
+      return !element.matches(SHOWS_TICK);
     this.#textless.add(names);
     return false;
   }
@@ -83,8 +89,7 @@ export function generatedText(sight, pseudo) {
     style.textIndent === "0px";
   const whole = css.overflow(style) === "visible" && css.clipPath(style) === "none" && !style.margin.includes("-");
   if (!text || !inFlow || !whole || css.display(style) === "none" || css.visibility(style) !== "visible") return "";
-  if (parseFloat(css.fontSize(style)) < SMALLEST_FONT || /icon|awesome|symbols/i.test(style.fontFamily) || !boxShows(sight))
-    return "";
+  if (parseFloat(css.fontSize(style)) < SMALLEST_FONT || ICON_FONT.test(style.fontFamily) || !boxShows(sight)) return "";
   const grounds = backdropOf(null, style, sight.backdrop).colours;
   if (!standsOut(inkOf(style, false), sight.opacity * opacityOf(style), grounds)) return "";
   const spaced =

@@ -28,7 +28,7 @@ const KIND_OF_ROLE = lookup({
   header: "banner",
   footer: "contentinfo",
   form: "search form",
-  dialog: "dialog alertdialog",
+  dialog: "dialog alertdialog alert",
   log: "log",
   list: "list",
   item: "listitem",
@@ -55,8 +55,8 @@ const FIELD_OF_TYPE = lookup({
   slider: "range",
 });
 const CONTROL_OF_ROLE = lookup({ button: "button tab menuitem", link: "link", checkbox: "checkbox switch", radio: "radio" });
-// These editors keep the caret in a hidden textarea and draw the draft as ordinary text.
-const CODE_EDITOR = /(^|\s)(CodeMirror|monaco-editor|ace_editor)(\s|$)/;
+// These editors and terminals keep the caret in a hidden textarea and draw the draft as ordinary text.
+const CODE_EDITOR = /(^|\s)(CodeMirror|monaco-editor|ace_editor|xterm)(\s|$)/;
 const HAS_EDIT_CONTEXT = "editContext" in HTMLElement.prototype;
 
 /** Their children are source, fallback or a value, not text on the page. */

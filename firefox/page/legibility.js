@@ -3,7 +3,7 @@
 import { contains, intersect, runsOn, showsIn } from "./clip.js";
 import { standsOut } from "./colour.js";
 import { css, partRect, rectOf, textRect } from "./dom.js";
-import { paintedInk, showsAnotherWay } from "./paint.js";
+import { paintedInk, showsAnotherWay, spillsOutOfSight } from "./paint.js";
 import { isCovered } from "./sight.js";
 
 /** @import { Rect } from "./dom.js" */
@@ -53,7 +53,7 @@ export function readablePart(sight, node, text) {
   if (width < 1 || height < SMALLEST_FONT) return "";
   const room = (width * height) / SMALLEST_GLYPH;
   if (room < text.length && room < text.replace(/[\s\p{M}\p{Cf}]+/gu, "").length) return "";
-  if (ink === "faint" && !showsAnotherWay(sight, rect)) return "";
+  if (ink === "faint" ? !showsAnotherWay(sight, rect) : spillsOutOfSight(sight, rect)) return "";
   if (!sight.covers.length && contains(sight.flow, rect)) return runsOn(sight.flow, rect) ? text : "";
   if (!mostlyShows(sight, rect, 0)) return "";
   const touched = sight.covers.some((cover) => showsIn({ ...cover.rect, clamp: null }, rect));

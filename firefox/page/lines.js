@@ -4,7 +4,7 @@ import { Mark } from "../core/blocks.js";
 import { cutPoint, drawnCharacters } from "../core/text.js";
 import { EVERYWHERE } from "./covers.js";
 import { css, partRect, textOf } from "./dom.js";
-import { Generated } from "./generated.js";
+import { Generated, ICON_FONT } from "./generated.js";
 import { inkIn, readablePart } from "./legibility.js";
 import { LONGEST_BLOCK } from "./writer.js";
 
@@ -16,6 +16,8 @@ const UNEVEN_SPACE = /[\t\n]| {2}/;
 const INDENT = /^( {2}|\t)[ \t]*$/;
 const HUGS_LEFT = /^([,;:!?)\]}%’”]|\.(?!\p{L}))/u;
 const HUGS_RIGHT = /[([{‘“]$/;
+// An icon font draws such a name as one picture.
+const LIGATURE = /^\s*[a-z][a-z\d_]+\s*$/;
 const WORD_GAP_EM = 0.2;
 
 export class Lines {
@@ -48,6 +50,7 @@ export class Lines {
     if (this.narrow && !this.narrow(node, data)) return this.writer.space();
     if (this.writer.isEmpty && this.generated.hidesFirstLine(level.owner)) level.veil = level.owner.veil = Infinity;
     if (level.veil !== null) return undefined;
+    if (LIGATURE.test(data) && ICON_FONT.test(level.sight.style.fontFamily)) return this.writer.space();
     let text = readablePart(level.sight, node, data);
     if (text !== data) this.#noteClip(level);
     if (text && this.narrow) text = this.narrow(node, text);
@@ -161,7 +164,7 @@ export class Lines {
     if (
       this.#clipNoted ||
       flow === fixed ||
-      flow.bottom === Infinity ||
+      (flow.bottom === Infinity && !flow.clamp) ||
       size < 16 ||
       level.sight.floating ||
       inkIn(level.sight) !== "clear"

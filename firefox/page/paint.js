@@ -16,6 +16,7 @@ import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
  * @property {Element | null} element
  * @property {Backdrop | null} under
  * @property {boolean} [scrolledOver] It stays behind a scrolling box's content, wherever that is now.
+ * @property {number} [bottom] Text that starts below this has overflowed it; measured on first use.
  */
 
 const CLEAR = "rgba(0, 0, 0, 0)";
@@ -62,7 +63,7 @@ export function backdropOf(element, style, under) {
   if (image !== "none" && style.backgroundRepeat === "no-repeat" && THIN.test(style.backgroundSize)) image = "none";
   if ((colour === CLEAR && image === "none") || css.visibility(style) !== "visible") return under;
   const [base, stops] = [colourOf(colour), coloursIn(image)];
-  const picture = image.includes("url(") && !ONE_PIXEL.test(image);
+  const picture = image.includes("url(") && !ONE_PIXEL.test(image) && !failedToLoad(image);
   if (style.backgroundClip.includes("text")) return { ...under, fills: picture ? ANY_COLOUR : [base, ...stops] };
   let colours = base[3] > 0.9 ? [base] : (under.colours?.map((ground) => blend(base, ground)) ?? null);
   if (picture) colours = null;
@@ -71,6 +72,28 @@ export function backdropOf(element, style, under) {
       ? [...stops, ...((style.backgroundRepeat.includes("no-repeat") && style.backgroundSize !== "auto" && colours) || [])]
       : colours && stops.map((stop) => blend(stop, colours?.[0] ?? base));
   return { colours, fills: [], tint: null, element, under };
+}
+
+/**
+ * The browser tells only of recent requests to the page's own origin.
+ * @param {string} image
+ */
+function failedToLoad(image) {
+  const request = performance.getEntriesByName(image.slice('url("'.length, -'")'.length)).at(-1);
+  return request !== undefined && /** @type {PerformanceResourceTiming} */ (request).responseStatus >= 400;
+}
+
+/**
+ * Whether text has overflowed the box that it stood out against, onto something that it does not.
+ * @param {Sight} sight
+ * @param {Rect} rect
+ */
+export function spillsOutOfSight(sight, rect) {
+  const { backdrop } = sight;
+  if (!backdrop.element || sight.deferred) return false;
+  // A row also paints the cells that span beyond it.
+  backdrop.bottom ??= tagOf(backdrop.element) === "tr" ? Infinity : rectOf(backdrop.element).bottom;
+  return rect.top >= backdrop.bottom && !showsAnotherWay({ ...sight, backdrop: backdropAt(backdrop, rect, true) }, rect);
 }
 
 /**
@@ -194,6 +217,8 @@ function groundsBeside(sight, start) {
       if (spread && css.content(style) !== "none" && backdrop !== sight.backdrop) grounds.push(backdrop.colours);
     }
     const queue = someChildren(level.element).filter((child) => child !== branch);
+    // Text that overflows its box lies on the next one, however many came before.
+    if (branch !== level.element && branch.nextElementSibling) queue.unshift(branch.nextElementSibling);
     for (const element of queue) {
       if (budget-- <= 0) break;
       const [rect, style, tag] = [rectOf(element), styleOf(element), tagOf(element)];

@@ -219,7 +219,8 @@ function confine(sight, tag) {
   } else if (!handedOver && (contained || skipping === "auto" || css.overflow(style) !== "visible")) {
     const outer = sight.flow;
     sight.flow = overflowClip(element, style, outer);
-    if (/auto|scroll/.test(css.overflow(style))) sight.backdrop = { ...sight.backdrop, scrolledOver: true };
+    const scrolledOver = sight.backdrop.scrolledOver || /auto|scroll/.test(css.overflow(style));
+    sight.backdrop = { ...sight.backdrop, scrolledOver, bottom: Infinity };
     if (sight.covers.length && !contains(outer, sight.flow)) {
       // What scrolls is seen through the box, so it is covered exactly when the box is.
       const box = rectOf(element);

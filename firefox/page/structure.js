@@ -76,7 +76,9 @@ function breaksLine(level, parent) {
  * @param {Element | ShadowRoot} container
  * @returns {Node[] | null}
  */
-export function drawnOrder({ display, sight }, container) {
+export function drawnOrder({ element, tag, display, sight }, container) {
+  const foot = tag === "table" && /** @type {HTMLTableElement} */ (element).tFoot;
+  if (foot) return [...Array.from(container.childNodes).filter((node) => node !== foot), foot];
   if (display.endsWith("flex") && sight.style.flexDirection === "column-reverse")
     return Array.from(container.childNodes).reverse();
   const count = sight.positioned ? container.childElementCount : 0;

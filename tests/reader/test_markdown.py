@@ -37,3 +37,32 @@ def test_a_drop_down_is_listed_by_its_label_not_its_choice(stage):
 def test_a_dark_page_keeps_its_text_and_hides_what_matches_its_background(stage):
     stage.show("<style>html { color-scheme: dark }</style><p>Shown</p><p style='color:#161619'>unseen</p>")
     assert stage.text() == "Shown"
+
+
+def test_a_tables_foot_comes_last_wherever_it_is_written(stage):
+    stage.show("<table><tfoot><tr><td>Total<td>3<thead><tr><th>Item<th>Cost<tbody><tr><td>Tea<td>3</table>")
+    assert stage.text() == "| Item | Cost |\n| --- | --- |\n| Tea | 3 |\n| Total | 3 |"
+
+
+def test_the_name_of_an_icon_is_not_a_word(stage):
+    stage.show(
+        """<i style="font-family:'Material Icons'">chevron_right</i>
+        <i style="font-family:Lexicon,'Noto Sans Symbols'">snake_case</i>"""
+    )
+    assert stage.text() == "snake_case"
+
+
+def test_text_far_below_a_clamp_is_named_as_clipped(stage):
+    stage.show("<div style='max-height:60px;overflow:hidden'>Near<p style='margin-top:900px'>Far</p></div>")
+    page = stage.read()
+    assert (page["text"], page["omitted"]) == ("Near", [{"kind": "clipped"}])
+
+
+def test_an_alert_and_a_reviewers_comment_belong_to_the_main_text(stage):
+    description = "A long description of the change. " * 60
+    stage.show(
+        f"""<div role=alert>Merge failed</div>
+        <main><h1>Fix</h1><p>{description}</p><div class=review-comment>Please rename it</div></main>"""
+    )
+    text = stage.text("main")
+    assert text.startswith("Merge failed") and text.endswith("Please rename it")
