@@ -104,6 +104,7 @@ class Firefox:
         port = until(lambda: port_file.exists() and port_file.read_text().strip(), "Firefox to start", 90)
         self.marionette = Marionette("127.0.0.1", port=int(port))
         self.marionette.start_session({"acceptInsecureCerts": False})
+        self.version = int(self.marionette.session_capabilities["browserVersion"].partition(".")[0])
         self.marionette.timeout.script = 120
         self._home = self.marionette.current_window_handle
         self.marionette.navigate("data:,Home")  # The options page would take over a blank tab.
