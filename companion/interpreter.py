@@ -1,7 +1,10 @@
 """Python's garbage collector and threads, set for large captures beside small calls."""
 
 import asyncio
+import ctypes
 import gc
+import platform
+import re
 import sys
 
 SWEEP_AFTER_SECONDS = 1
@@ -13,6 +16,7 @@ def tune() -> None:
     # The libraries' objects never die, and a read makes many that live until it ends. Scanning either is waste.
     gc.freeze()
     gc.set_threshold(50_000, 4, 4)
+    gc.enable()
 
 
 class Sweeper:
@@ -24,4 +28,11 @@ class Sweeper:
     def soon(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(SWEEP_AFTER_SECONDS, gc.collect)
+        self._timer = asyncio.get_running_loop().call_later(SWEEP_AFTER_SECONDS, _sweep)
+
+
+def _sweep() -> None:
+    re.purge()  # Compiled queries.
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":  # Which keeps freed memory until it is asked for it.
+        ctypes.CDLL(None).malloc_trim(0)

@@ -22,7 +22,7 @@ ProofBytes = Annotated[str, Field(pattern="^([0-9a-f]{64}){1,2}$")]
 
 
 class Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, cache_strings=False)
 
 
 # The handshake.
@@ -151,7 +151,9 @@ class Ping(Message):
 
 
 Incoming = State | Command | Captured | NotCaptured | Ping
-INCOMING: TypeAdapter[Incoming] = TypeAdapter(Annotated[Incoming, Field(discriminator="type")])
+INCOMING: TypeAdapter[Incoming] = TypeAdapter(
+    Annotated[Incoming, Field(discriminator="type")], config=ConfigDict(cache_strings=False)
+)
 
 
 # From the companion.

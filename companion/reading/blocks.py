@@ -90,6 +90,9 @@ class CaptureRequest(BaseModel):
 
 
 class CapturePart(BaseModel):
+    # Pydantic would keep short strings in a cache of its own, past the end of the grant.
+    model_config = ConfigDict(cache_strings=False)
+
     # "lost": the page changed under the capture, or no longer holds it.
     state: Literal["done", "more", "lost"]
     first_box: NonNegativeInt = 0

@@ -5,9 +5,9 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
-
-import httpx
 
 from tests.harness.waiting import free_ports, until
 
@@ -84,6 +84,8 @@ class Companion:
     def _answers(self):
         assert self.process.poll() is None, f"The companion stopped:\n{self.log}"
         try:
-            return httpx.get(f"http://127.0.0.1:{self.link_port}/", verify=False).status_code == 421
-        except httpx.TransportError:
+            with closing(HTTPConnection("127.0.0.1", self.link_port, timeout=60)) as link:
+                link.request("GET", "/")
+                return link.getresponse().status == 421
+        except OSError:
             return False
