@@ -89,7 +89,7 @@ async def serve(
         finally:
             watching.cancel()
             tools.cancellations.cancel_all()
-            server.should_exit = True
+            server.stopping.set()
             await serving
             activity.save()
 
@@ -121,6 +121,17 @@ def _config(app: ASGIApp) -> uvicorn.Config:
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stopping = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        """uvicorn's own wakes ten times a second. The Date header needs one."""
+        while not self.stopping.is_set():
+            await self.on_tick(0)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.stopping.wait(), 1)
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """The command handles signals, since the tunnel must stop too."""
