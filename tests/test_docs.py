@@ -31,9 +31,8 @@ def test_each_promise_is_held_by_tests_that_exist(promise):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_between_pages_leads_somewhere(page):
-    for path, anchor in re.findall(
-        r'(?:\]\(|src=")(?!https?:)([\w./-]*)(?:#([\w-]+))?[)"]', page.read_text()
-    ):
+    prose = re.sub(r"`[^`\n]+`", "", page.read_text())
+    for path, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([\w./-]*)(?:#([\w-]+))?[)"]', prose):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:
