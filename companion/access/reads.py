@@ -17,6 +17,7 @@ from companion.access.passage import Result
 from companion.access.reach import Reach
 from companion.access.refusals import Code, Refusal
 from companion.reading.blocks import View
+from companion.reading.repeats import without_repeats
 
 MOST_CHARS = 100_000
 LATEST_WAIT_SECONDS = 45
@@ -119,7 +120,19 @@ def _pages(reach: Reach, outcomes: dict[Page, Excerpt | Refusal]) -> Result:
     if not outcomes:
         return {"pages": [], "hint": NOTHING_SHARED}
     reach.on_release += [outcome.mark_read for outcome in outcomes.values() if isinstance(outcome, Excerpt)]
+    if len(outcomes) > 1:
+        outcomes = outcomes | _said_once(outcomes)
     return {"notice": NOTICE, "pages": [_entry(reach, page, outcome) for page, outcome in outcomes.items()]}
+
+
+def _said_once(outcomes: dict[Page, Excerpt | Refusal]) -> dict[Page, Excerpt]:
+    excerpts = {page: each for page, each in outcomes.items() if isinstance(each, Excerpt)}
+    texts = without_repeats({page.grant.handle: each.text for page, each in excerpts.items()})
+    return {
+        page: replace(each, text=text, omitted=[*each.omitted, {"kind": "repeated"}])
+        for page, each in excerpts.items()
+        if (text := texts[page.grant.handle]) != each.text
+    }
 
 
 def _entry(reach: Reach, page: Page, outcome: Excerpt | Refusal) -> Result:

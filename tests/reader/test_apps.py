@@ -83,3 +83,14 @@ def test_one_call_reads_finds_and_waits_on_several_tabs(share, site, client):
     waiting = client.start("read_page", view="changes", wait_seconds=30)
     long.tab.run("document.body.append('A new line')")
     assert [page["text"] for page in waiting.result(20)["pages"]] == ["", "A new line"]
+
+
+def test_tabs_read_together_give_a_shared_passage_once(share, site, client):
+    job = (PAGES / "job.html").read_text(encoding="utf-8")
+    site.put("/other-job", job.replace("€78,000", "€81,000"))
+    one, other = share("/job.html"), share("/other-job")
+    first, second = client.call("read_page")["pages"]
+    assert first == one.read()
+    assert "€81,000" in second["text"] and f"- Recruiter 10:05… [as in tab {one.handle}]" in second["text"]
+    assert second["omitted"][-1] == {"kind": "repeated"}
+    assert "Correction" not in second["text"] and "Correction" in other.text("main")
