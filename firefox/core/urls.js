@@ -12,6 +12,7 @@ const SECRET_WORD =
 const NAMES_AN_ID = /^(v|jk|vjk|list|asin|sku)$|id$/i;
 const LEADS_TO_SECRET =
   /^(.*[-_])?(tokens?|reset|verify|verification|confirm(ation)?|activate|magic|invit(e|es|ation|ations)|unsubscribe|sessions?|auth|otp|secrets?|keys?|password|login|signin)([-_].*)?$/i;
+const REDIRECT = /^(q|u|url|target|dest|destination)=(https?(?::|%3A).*)/i;
 const WORDLIKE = /^\d*([a-z]+|[A-Z]+|[A-Z]{0,5}[a-z]{2,}([A-Z][a-z]{2,})*|[a-z]?[A-Z][a-z]+)?\d*$/;
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i;
 const EMAIL = /[^\s@/]@[^\s@/]+\.[a-z]{2}/i;
@@ -25,7 +26,8 @@ export function cleanUrl(href) {
   if (url?.protocol === "mailto:" || url?.protocol === "tel:") return (url.protocol + url.pathname).slice(0, LONGEST_VALUE);
   if (url?.protocol !== "https:" && url?.protocol !== "http:") return "";
   const page = url.origin + cleanPath(url.pathname.slice(0, LONGEST_URL));
-  const query = url.search.slice(1).split(/[&;]/).filter(isHarmless).join("&");
+  const parameters = url.search.slice(1).split(/[&;]/);
+  const query = parameters.flatMap((each) => (isHarmless(each) ? each : cleanTarget(each))).join("&");
   return query && page.length + query.length < LONGEST_URL ? `${page}?${query}` : page;
 }
 
@@ -51,6 +53,17 @@ function isHarmless(parameter) {
   if (value.length > LONGEST_VALUE || /[=?{#]|:\/\/|%[\da-f]{2}/i.test(value)) return false;
   if (TRACKER.test(name) || namesSecret(name) || looksSecret(name, 16)) return false;
   return !looksSecret(value, NAMES_AN_ID.test(name) ? 20 : 12);
+}
+
+/**
+ * Mail and social sites send links through a redirect of their own, which says nothing without its target.
+ * @param {string} parameter
+ */
+function cleanTarget(parameter) {
+  const [, name, target] = parameter.slice(0, 3 * LONGEST_URL).match(REDIRECT) ?? [];
+  // Without the target's query, which may be this one's own and so on.
+  const page = target && cleanUrl(decode(target).split("?")[0]);
+  return page ? [`${name}=${encodeURIComponent(page).replace(/%2F/g, "/").replace("%3A", ":")}`] : [];
 }
 
 /** @param {string} name */

@@ -2,6 +2,7 @@
 
 import { showsIn } from "./clip.js";
 import { attribute, rectOf, someChildren, styleOf } from "./dom.js";
+import { previewsOf } from "./previews.js";
 
 const TYPED_INTO = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])";
 const PICKERS = "input[role=combobox], input[aria-autocomplete]";
@@ -16,6 +17,7 @@ const NOT_IN_A_FIELD = "a[href], h1, h2, h3, nav";
 /** @param {Document | ShadowRoot} root */
 export function* echoesIn(root) {
   for (const select of Array.from(root.querySelectorAll("select")).slice(0, MOST_FIELDS)) yield* standInsOf(select);
+  yield* previewsOf(root.querySelectorAll("textarea, [contenteditable]"), root);
   let left = MOST_FIELDS;
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(TYPED_INTO))) {
     const [typed, picks] = [field.value !== "" && !field.readOnly, field.matches(PICKERS)];

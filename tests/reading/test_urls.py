@@ -30,6 +30,8 @@ CLEANED = {
     "/a?id=7&utm_source=x&gclid=y&trk=z&refId=r&trackingId=t#part": "/a?id=7",
     "/a?access_token=x&Password=y&apiKey=z&code=1&state=2&sig=3&X-Amz-Signature=4&%74oken=5": "/a",
     "/a?x=9fK2mQ7pL0zR4tY8&to=kim%40mail.test&next=%2Fb%3Ftoken%3Dx": "/a",
+    "/url?q=https%3A%2F%2Fme%3Apw%40ats.test%2Fjob%2F7%3Ftoken%3Dx%23y&usg=z": "/url?q=https://ats.test/job/7",
+    "/go?url=https://ats.test/reset/839201": "/go?url=https://ats.test/reset/REDACTED",
     "/a;jsessionid=ABC/b": "/a/b",
     "/reset-password/839201": "/reset-password/REDACTED",
     "/d/1BxiM7s0XRA5nFMdKvBdBZjgm3UqptlbsOg/edit": "/d/REDACTED/edit",
