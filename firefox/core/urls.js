@@ -20,6 +20,7 @@ const EMAIL = /[^\s@/]@[^\s@/]+\.[a-z]{2}/i;
 /**
  * Returns "" for anything but a web, mail or telephone address.
  * @param {string} href
+ * @returns {string}
  */
 export function cleanUrl(href) {
   const url = URL.parse(href);
