@@ -1,6 +1,7 @@
 // The area in which an element's content can be brought into view: by scrolling, or by "see more".
 
-import { css, rectOf, styleOf, textRect } from "./dom.js";
+import { rectOf, textRect } from "./dom.js";
+import { styleOf } from "./styles.js";
 
 /** @import { Rect } from "./dom.js" */
 
@@ -102,7 +103,7 @@ export function viewportClips(page) {
  * @param {CSSStyleDeclaration} style
  */
 export function fillsWindow(element, style) {
-  if (css.position(style) !== "fixed") return false;
+  if (style.position !== "fixed") return false;
   const view = /** @type {Window} */ (element.ownerDocument.defaultView);
   const [right, bottom] = [view.innerWidth - SCROLL_BAR, view.innerHeight - SCROLL_BAR];
   return contains(rectOf(element), { left: 0, top: 0, right, bottom });
@@ -117,7 +118,7 @@ export function fillsWindow(element, style) {
  */
 export function overflowClip(element, style, outer) {
   const rect = rectOf(element);
-  const painted = css.overflow(style) === "visible";
+  const painted = style.overflow === "visible";
   const [across, down] = painted ? ["clip", "clip"] : [style.overflowX, style.overflowY];
   const clip = intersect(outer, {
     left: across === "visible" ? -Infinity : rect.left,
@@ -156,7 +157,7 @@ export function overflowClip(element, style, outer) {
  */
 function followsPage(element, style, taller) {
   const content = fillsWindow(element, style) && element.childElementCount === 1 && element.firstElementChild;
-  if (!content || css.transform(styleOf(content)) === "none") return false;
+  if (!content || styleOf(content).transform === "none") return false;
   const { scrollHeight, clientHeight } = element.ownerDocument.scrollingElement ?? element;
   return scrollHeight > clientHeight && scrollHeight - clientHeight + SCROLL_BAR >= taller;
 }
@@ -167,7 +168,7 @@ function followsPage(element, style, taller) {
  */
 function hasRail(element, rect) {
   const last = element.lastElementChild;
-  if (!last || css.position(styleOf(last)) !== "absolute") return false;
+  if (!last || styleOf(last).position !== "absolute") return false;
   const rail = rectOf(last);
   const width = rail.right - rail.left;
   const atEdge = Math.abs(rail.right - rect.right) < 4 && rail.bottom - rail.top > 0.9 * (rect.bottom - rect.top);
@@ -181,7 +182,7 @@ function hasRail(element, rect) {
  */
 function isClamp(element, style, rect) {
   const height = rect.bottom - rect.top;
-  const em = parseFloat(css.fontSize(style));
+  const em = parseFloat(style.fontSize);
   if (height < em * 0.8) return false;
   // A closed accordion shows its heading and nothing else.
   const first = element.firstElementChild;

@@ -2,10 +2,11 @@
 
 import { oneLine } from "../core/text.js";
 import { standsOut } from "./colour.js";
-import { attribute, css, styleOf } from "./dom.js";
+import { attribute } from "./dom.js";
 import { inkIn } from "./legibility.js";
 import { inkOf } from "./paint.js";
 import { boxShows } from "./sight.js";
+import { pseudoStyleOf } from "./styles.js";
 import { LONGEST_LABEL } from "./writer.js";
 
 /** @import { Control } from "../core/blocks.js" */
@@ -94,8 +95,8 @@ export function captionOf(level, kind) {
   if (inkIn(sight) !== "clear" || !boxShows(sight) || parseFloat(sight.style.textIndent) < 0) return "";
   if (kind === "button") return field.type === "image" ? "" : (attribute(field, "value") ?? "");
   if (!field.matches(":placeholder-shown")) return "";
-  const style = styleOf(field, "::placeholder");
-  return standsOut(inkOf(style, false), sight.opacity * Number(css.opacity(style)), sight.backdrop.colours)
+  const style = pseudoStyleOf(field, "::placeholder");
+  return standsOut(inkOf(style, false), sight.opacity * Number(style.opacity), sight.backdrop.colours)
     ? field.placeholder
     : "";
 }

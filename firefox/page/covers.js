@@ -2,8 +2,9 @@
 
 import { fillsWindow } from "./clip.js";
 import { colourOf } from "./colour.js";
-import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
+import { lastElementChild, rectOf, someChildren, tagOf } from "./dom.js";
 import { opacityOf, UNREADABLE_BLUR } from "./paint.js";
+import { styleOf } from "./styles.js";
 
 /** @import { Rect } from "./dom.js" */
 
@@ -20,11 +21,11 @@ export const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bo
  */
 export function levelOf(style, parent) {
   const zIndex = parseInt(style.zIndex);
-  if (css.position(style) !== "static") return zIndex || 0;
-  if (!Number.isNaN(zIndex) && parent && /flex|grid/.test(css.display(parent))) return zIndex;
+  if (style.position !== "static") return zIndex || 0;
+  if (!Number.isNaN(zIndex) && parent && /flex|grid/.test(parent.display)) return zIndex;
   const lifted =
-    css.opacity(style) !== "1" ||
-    [css.transform(style), css.filter(style), style.translate, style.scale].some((effect) => effect !== "none") ||
+    style.opacity !== "1" ||
+    [style.transform, style.filter, style.translate, style.scale].some((effect) => effect !== "none") ||
     style.isolation === "isolate" ||
     /transform|opacity/.test(style.willChange);
   return lifted ? 0 : IN_FLOW;
@@ -36,13 +37,13 @@ export function levelOf(style, parent) {
  */
 export function isOpaque(element, style) {
   const solid =
-    colourOf(css.backgroundColor(style))[3] > 0.95 ||
-    (css.position(style) === "absolute" && isFrosted(style)) ||
+    colourOf(style.backgroundColor)[3] > 0.95 ||
+    (style.position === "absolute" && isFrosted(style)) ||
     (tagOf(element) === "img" && /\.jpe?g\b/i.test(element.getAttribute("src") ?? ""));
-  if (!solid || css.visibility(style) !== "visible" || opacityOf(style) < 0.95) return false;
+  if (!solid || style.visibility !== "visible" || opacityOf(style) < 0.95) return false;
   return (
-    css.clipPath(style) === "none" &&
-    css.maskImage(style) === "none" &&
+    style.clipPath === "none" &&
+    style.maskImage === "none" &&
     style.clip === "auto" &&
     style.mixBlendMode === "normal" &&
     !style.backgroundClip.includes("text") &&
@@ -63,16 +64,17 @@ function isFrosted(style) {
 export function layersIn(parent, inFlowToo) {
   const layers = [];
   const candidates = someChildren(parent);
-  if (parent.lastElementChild && !candidates.includes(parent.lastElementChild)) candidates.push(parent.lastElementChild);
+  const lastChild = lastElementChild(parent);
+  if (lastChild && !candidates.includes(lastChild)) candidates.push(lastChild);
   for (const element of candidates) {
     const style = styleOf(element);
-    const position = css.position(style);
+    const position = style.position;
     // An overlay comes last in its wrapper.
     const last =
-      position === "static" && !inFlowToo && candidates.length < 32 && css.display(style) !== "none"
-        ? element.lastElementChild
+      position === "static" && !inFlowToo && candidates.length < 32 && style.display !== "none"
+        ? lastElementChild(element)
         : null;
-    if (last && levelOf(style) === IN_FLOW && css.overflow(style) === "visible") candidates.push(last);
+    if (last && levelOf(style) === IN_FLOW && style.overflow === "visible") candidates.push(last);
     if (position === "fixed" && isOpaque(element, style) && fillsWindow(element, style))
       layers.push({ element, rect: EVERYWHERE, level: levelOf(style) });
     const stays = position === "absolute" || (inFlowToo && position !== "fixed" && position !== "sticky");

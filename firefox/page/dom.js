@@ -1,95 +1,67 @@
-// DOM accessors, bound once. In a content script each property lookup crosses Firefox's Xray wrappers, which
-// costs more than the getter itself. Bound getters also cannot be shadowed by a form's named fields.
+// DOM accessors, looked up once. In a content script each lookup on a node crosses Firefox's Xray wrappers, which
+// costs more than the getter itself. These also cannot be shadowed by a form's named fields.
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rect */
 
 /**
- * @param {Function} method
- * @returns {(self: any, ...args: any[]) => any}
- */
-const unbind = (method) => Function.prototype.call.bind(method);
-
-/**
- * @param {object} sample
+ * @param {object} prototype
  * @param {string} name
- * @returns {(self: any) => any}
  */
-function getter(sample, name) {
-  for (let owner = sample; owner; owner = Object.getPrototypeOf(owner)) {
-    const get = Object.getOwnPropertyDescriptor(owner, name)?.get;
-    if (get) return unbind(get);
-  }
-  // Chromium serves style properties without getters.
-  return (self) => self[name];
-}
+const getter = (prototype, name) =>
+  /** @type {(this: any) => any} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get);
+
+// Each has a function of its own, because the compiler then calls the getter directly.
+const getFirstChild = getter(Node.prototype, "firstChild");
+const getNextSibling = getter(Node.prototype, "nextSibling");
+const getParentNode = getter(Node.prototype, "parentNode");
+const getOwnerDocument = getter(Node.prototype, "ownerDocument");
+const getNodeType = getter(Node.prototype, "nodeType");
+const getData = getter(CharacterData.prototype, "data");
+const getFirstElementChild = getter(Element.prototype, "firstElementChild");
+const getNextElementSibling = getter(Element.prototype, "nextElementSibling");
+const getLastElementChild = getter(Element.prototype, "lastElementChild");
+const getLocalName = getter(Element.prototype, "localName");
+const getAnyShadowRoot = getter(Element.prototype, "openOrClosedShadowRoot");
+const { getAttribute, hasAttributes: hasAnyAttribute, getBoundingClientRect, matches: matchesSelector } = Element.prototype;
 
 /** @type {(node: Node) => Node | null} */
-export const firstChild = getter(Node.prototype, "firstChild");
+export const firstChild = (node) => getFirstChild.call(node);
 /** @type {(node: Node) => Node | null} */
-export const nextSibling = getter(Node.prototype, "nextSibling");
+export const nextSibling = (node) => getNextSibling.call(node);
 /** @type {(node: Node) => Node | null} */
-export const parentNode = getter(Node.prototype, "parentNode");
-/** @type {(element: Element) => Element | null} */
-export const firstElementChild = getter(Element.prototype, "firstElementChild");
+export const parentNode = (node) => getParentNode.call(node);
+/** @type {(node: Node) => Document} */
+export const documentOf = (node) => getOwnerDocument.call(node);
 /** @type {(node: Node) => number} */
-export const nodeType = getter(Node.prototype, "nodeType");
+export const nodeType = (node) => getNodeType.call(node);
 /** @type {(node: Node) => string} */
-export const textOf = getter(CharacterData.prototype, "data");
+export const textOf = (node) => getData.call(node);
+/** @type {(element: Element) => Element | null} */
+export const firstElementChild = (element) => getFirstElementChild.call(element);
+/** @type {(element: Element) => Element | null} */
+export const nextElementSibling = (element) => getNextElementSibling.call(element);
+/** @type {(element: Element) => Element | null} */
+export const lastElementChild = (element) => getLastElementChild.call(element);
 /** @type {(element: Element) => string} */
-export const tagOf = getter(Element.prototype, "localName");
+export const tagOf = (element) => getLocalName.call(element);
 /** @type {(element: Element) => boolean} */
-export const hasAttributes = unbind(Element.prototype.hasAttributes);
+export const hasAttributes = (element) => hasAnyAttribute.call(element);
 /** @type {(element: Element, name: string) => string | null} */
-export const attribute = unbind(Element.prototype.getAttribute);
-/** @type {(element: Element, pseudo?: string) => CSSStyleDeclaration} */
-export const styleOf = window.getComputedStyle.bind(window);
+export const attribute = (element, name) => getAttribute.call(element, name);
+/** @type {(element: Element, selector: string) => boolean} */
+export const matches = (element, selector) => matchesSelector.call(element, selector);
 
-const PROPERTIES = /** @type {const} */ ([
-  "backgroundColor",
-  "backgroundImage",
-  "clipPath",
-  "contain",
-  "content",
-  "contentVisibility",
-  "display",
-  "filter",
-  "float",
-  "fontSize",
-  "maskImage",
-  "mixBlendMode",
-  "opacity",
-  "overflow",
-  "position",
-  "rotate",
-  "textDecorationLine",
-  "transform",
-  "verticalAlign",
-  "visibility",
-  "webkitTextFillColor",
-  "webkitTextSecurity",
-  "webkitUserModify",
-  "whiteSpaceCollapse",
-]);
-const sampleStyle = styleOf(document.documentElement);
-export const css = /** @type {Record<typeof PROPERTIES[number], (style: CSSStyleDeclaration) => string>} */ (
-  Object.fromEntries(PROPERTIES.map((name) => [name, name in sampleStyle ? getter(sampleStyle, name) : () => ""]))
-);
-
-const [left, top, right, bottom] = ["left", "top", "right", "bottom"].map((side) => getter(DOMRectReadOnly.prototype, side));
 /** @type {(rect: DOMRect) => Rect} */
-const plain = (rect) => ({ left: left(rect), top: top(rect), right: right(rect), bottom: bottom(rect) });
-const elementRect = unbind(Element.prototype.getBoundingClientRect);
-const rangeRect = unbind(Range.prototype.getBoundingClientRect);
-const selectContents = unbind(Range.prototype.selectNodeContents);
+const plain = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
 const range = document.createRange();
 
 /** @param {Element} element */
-export const rectOf = (element) => plain(elementRect(element));
+export const rectOf = (element) => plain(getBoundingClientRect.call(element));
 
 /** @param {Node} text */
 export function textRect(text) {
-  selectContents(range, text);
-  return plain(rangeRect(range));
+  range.selectNodeContents(text);
+  return plain(range.getBoundingClientRect());
 }
 
 /**
@@ -100,7 +72,7 @@ export function textRect(text) {
 export function partRect(text, start, end) {
   range.setStart(text, start);
   range.setEnd(text, end);
-  return plain(rangeRect(range));
+  return plain(range.getBoundingClientRect());
 }
 
 // Other elements can only have the browser's own shadow roots, which Firefox 140 would hand over too.
@@ -110,7 +82,7 @@ const SHADOW_HOSTS = new Set(
 /** @type {(element: Element) => ShadowRoot | null} */
 const anyShadowRoot =
   "openOrClosedShadowRoot" in document.documentElement
-    ? getter(document.documentElement, "openOrClosedShadowRoot")
+    ? (element) => getAnyShadowRoot.call(element)
     : (element) =>
         "attachInternals" in element ? /** @type {any} */ (globalThis).chrome.dom.openOrClosedShadowRoot(element) : null;
 
@@ -128,7 +100,8 @@ export function shadowOf(element, tag) {
  */
 export function someChildren(element) {
   const children = [];
-  let child = (shadowOf(element, tagOf(element)) ?? element).firstElementChild;
-  for (; child && children.length < 24; child = child.nextElementSibling) children.push(child);
+  const shadow = shadowOf(element, tagOf(element));
+  let child = shadow ? shadow.firstElementChild : firstElementChild(element);
+  for (; child && children.length < 24; child = nextElementSibling(child)) children.push(child);
   return children;
 }

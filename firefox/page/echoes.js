@@ -1,10 +1,11 @@
 // Ordinary elements that draw a field's value for it: a styled copy of what was typed, or what was picked from a list.
 
 import { showsIn } from "./clip.js";
-import { attribute, rectOf, someChildren, styleOf } from "./dom.js";
+import { attribute, rectOf, someChildren } from "./dom.js";
 import { previewsOf } from "./previews.js";
+import { styleOf } from "./styles.js";
 
-const TYPED_INTO = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])";
+const NOT_TYPED_INTO = /^(hidden|checkbox|radio|submit|button)$/;
 const PICKERS = "input[role=combobox], input[aria-autocomplete]";
 // Each field costs some measuring, all in one step.
 const MOST_FIELDS = 200;
@@ -17,9 +18,12 @@ const NOT_IN_A_FIELD = "a[href], h1, h2, h3, nav";
 /** @param {Document | ShadowRoot} root */
 export function* echoesIn(root) {
   for (const select of Array.from(root.querySelectorAll("select")).slice(0, MOST_FIELDS)) yield* standInsOf(select);
-  yield* previewsOf(root.querySelectorAll("textarea, [contenteditable]"), root);
+  // Browsers find one simple selector ten times as fast as a list of them.
+  const [areas, inputs] = [root.querySelectorAll("textarea"), root.querySelectorAll("input")];
+  yield* previewsOf([...areas, .../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[contenteditable]"))], root);
   let left = MOST_FIELDS;
-  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(TYPED_INTO))) {
+  for (const field of [...areas, ...inputs]) {
+    if (NOT_TYPED_INTO.test(field.type)) continue;
     const [typed, picks] = [field.value !== "" && !field.readOnly, field.matches(PICKERS)];
     if ((!typed && !picks) || !field.checkVisibility()) continue;
     if (typed) yield* copiesOf(field);
@@ -30,7 +34,7 @@ export function* echoesIn(root) {
 
 /**
  * Highlighters and code boxes lay a copy of the text, whole or in pieces, under or over a see-through field.
- * @param {HTMLInputElement} field
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
  */
 function copiesOf(field) {
   const squeezed = (/** @type {string} */ text) => text.replace(/[\s\u200b]+/g, "");
@@ -64,7 +68,7 @@ function standInsOf(select) {
 /**
  * A picker is a bare input inside a box that looks like a field, and the rest of that box is the choice.
  * Without such a box, only chips count.
- * @param {HTMLInputElement} field
+ * @param {Element} field
  */
 function choicesOf(field) {
   const beside = [];

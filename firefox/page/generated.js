@@ -2,9 +2,10 @@
 
 import { standsOut } from "./colour.js";
 import { isOpaque, levelOf } from "./covers.js";
-import { attribute, css, firstElementChild, styleOf } from "./dom.js";
+import { attribute, firstElementChild } from "./dom.js";
 import { backdropOf, inkOf, opacityOf } from "./paint.js";
 import { boxShows } from "./sight.js";
+import { pseudoStyleOf } from "./styles.js";
 
 /** @import { Level } from "./level.js" */
 /** @import { Sight } from "./sight.js" */
@@ -30,7 +31,7 @@ export class Generated {
   /** @param {Level} level */
   mayHaveText({ element, names }) {
     if (this.#textless.has(names) || firstElementChild(element)) return false;
-    if (contentOf(element, styleOf(element, "::before")) || contentOf(element, styleOf(element, "::after")))
+    if (contentOf(element, pseudoStyleOf(element, "::before")) || contentOf(element, pseudoStyleOf(element, "::after")))
       return !element.matches(SHOWS_TICK);
     this.#textless.add(names);
     return false;
@@ -42,15 +43,15 @@ export class Generated {
    */
   veilOver({ element, names }) {
     if (this.#unveiled.has(names)) return null;
-    for (const pseudo of ["::after", "::before"]) {
-      const style = styleOf(element, pseudo);
-      if (css.content(style) === "none" || css.display(style) === "none" || css.position(style) !== "absolute") continue;
+    for (const pseudo of /** @type {const} */ (["::after", "::before"])) {
+      const style = pseudoStyleOf(element, pseudo);
+      if (style.content === "none" || style.display === "none" || style.position !== "absolute") continue;
       const whole =
         parseFloat(style.width) >= element.clientWidth - 1 && parseFloat(style.height) >= element.clientHeight - 1;
       const inPlace =
         style.left === "0px" &&
         style.top === "0px" &&
-        css.transform(style) === "none" &&
+        style.transform === "none" &&
         style.scale === "none" &&
         style.translate === "none";
       if (whole && inPlace && levelOf(style) >= 0 && isOpaque(element, style))
@@ -63,12 +64,12 @@ export class Generated {
   /** @param {Level} level A block with text in it. */
   hidesFirstLine({ element, names, sight }) {
     if (this.#evenlyInked.has(names)) return false;
-    const style = styleOf(element, "::first-line");
-    const restyled = style.color !== sight.style.color || css.fontSize(style) !== css.fontSize(sight.style);
+    const style = pseudoStyleOf(element, "::first-line");
+    const restyled = style.color !== sight.style.color || style.fontSize !== sight.style.fontSize;
     if (!restyled) this.#evenlyInked.add(names);
     return (
       restyled &&
-      (parseFloat(css.fontSize(style)) < SMALLEST_FONT ||
+      (parseFloat(style.fontSize) < SMALLEST_FONT ||
         !standsOut(inkOf(style, false), sight.opacity, sight.backdrop.colours))
     );
   }
@@ -80,20 +81,20 @@ export class Generated {
  * @param {"::before" | "::after"} pseudo
  */
 export function generatedText(sight, pseudo) {
-  const style = styleOf(sight.element, pseudo);
+  const style = pseudoStyleOf(sight.element, pseudo);
   const text = contentOf(sight.element, style);
   const inFlow =
-    css.position(style) === "static" &&
-    css.transform(style) === "none" &&
+    style.position === "static" &&
+    style.transform === "none" &&
     style.scale === "none" &&
     style.textIndent === "0px";
-  const whole = css.overflow(style) === "visible" && css.clipPath(style) === "none" && !style.margin.includes("-");
-  if (!text || !inFlow || !whole || css.display(style) === "none" || css.visibility(style) !== "visible") return "";
-  if (parseFloat(css.fontSize(style)) < SMALLEST_FONT || ICON_FONT.test(style.fontFamily) || !boxShows(sight)) return "";
+  const whole = style.overflow === "visible" && style.clipPath === "none" && !style.margin.includes("-");
+  if (!text || !inFlow || !whole || style.display === "none" || style.visibility !== "visible") return "";
+  if (parseFloat(style.fontSize) < SMALLEST_FONT || ICON_FONT.test(style.fontFamily) || !boxShows(sight)) return "";
   const grounds = backdropOf(null, style, sight.backdrop).colours;
   if (!standsOut(inkOf(style, false), sight.opacity * opacityOf(style), grounds)) return "";
   const spaced =
-    css.display(style) !== "inline" || parseFloat(pseudo === "::before" ? style.marginRight : style.marginLeft) > 2;
+    style.display !== "inline" || parseFloat(pseudo === "::before" ? style.marginRight : style.marginLeft) > 2;
   return spaced ? ` ${text} ` : text;
 }
 
@@ -102,7 +103,7 @@ export function generatedText(sight, pseudo) {
  * @param {CSSStyleDeclaration} style
  */
 function contentOf(element, style) {
-  const content = css.content(style);
+  const content = style.content;
   if (content === "none" || /counter|image-set/.test(content)) return "";
   let text = "";
   for (const [token, quoted, name] of content.slice(0, 2000).matchAll(STRING_OR_ATTRIBUTE)) {

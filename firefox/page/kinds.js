@@ -1,7 +1,7 @@
 // What an element is, in the capture's fixed terms.
 
 import { Mark } from "../core/blocks.js";
-import { attribute, css } from "./dom.js";
+import { attribute } from "./dom.js";
 
 /** @param {string} names */
 const set = (names) => new Set(names.split(" "));
@@ -57,6 +57,7 @@ const FIELD_OF_TYPE = lookup({
 const CONTROL_OF_ROLE = lookup({ button: "button tab menuitem", link: "link", checkbox: "checkbox switch", radio: "radio" });
 // These editors and terminals keep the caret in a hidden textarea and draw the draft as ordinary text.
 const CODE_EDITOR = /(^|\s)(CodeMirror|monaco-editor|ace_editor|xterm)(\s|$)/;
+const HAS_USER_MODIFY = CSS.supports("-webkit-user-modify", "read-write");
 const HAS_EDIT_CONTEXT = "editContext" in HTMLElement.prototype;
 
 /** Their children are source, fallback or a value, not text on the page. */
@@ -105,7 +106,7 @@ export function fieldOf(element, tag, role, names, style) {
   if (tag === "textarea") return "field";
   if (tag === "select") return "select";
   const editable = attribute(element, "contenteditable");
-  if ((editable !== null && editable.toLowerCase() !== "false") || css.webkitUserModify(style).startsWith("read-write"))
+  if ((editable !== null && editable.toLowerCase() !== "false") || (HAS_USER_MODIFY && style.getPropertyValue("-webkit-user-modify").startsWith("read-write")))
     return "field";
   if (CODE_EDITOR.test(names) && !element.querySelector("textarea[readonly]")) return "field";
   if (HAS_EDIT_CONTEXT && /** @type {{editContext?: object}} */ (element).editContext) return "field";

@@ -2,7 +2,7 @@
 
 import { contains, intersect, runsOn, showsIn } from "./clip.js";
 import { standsOut } from "./colour.js";
-import { css, partRect, rectOf, textRect } from "./dom.js";
+import { partRect, rectOf, textRect } from "./dom.js";
 import { paintedInk, showsAnotherWay, spillsOutOfSight } from "./paint.js";
 import { isCovered } from "./sight.js";
 
@@ -21,8 +21,8 @@ const LONGEST_MEASURED = 8000;
 export function inkIn(sight) {
   if (sight.ink) return sight.ink;
   const { style } = sight;
-  const masked = (css.webkitTextSecurity(style) || "none") !== "none";
-  if (masked || css.visibility(style) !== "visible" || parseFloat(css.fontSize(style)) * sight.scale < SMALLEST_FONT)
+  const masked = /** @type {typeof style & {webkitTextSecurity: string}} */ (style).webkitTextSecurity !== "none";
+  if (masked || style.visibility !== "visible" || parseFloat(style.fontSize) * sight.scale < SMALLEST_FONT)
     return (sight.ink = "none");
   return (sight.ink = standsOut(paintedInk(sight), sight.opacity, sight.backdrop.colours) ? "clear" : "faint");
 }
@@ -42,7 +42,7 @@ export function readablePart(sight, node, text) {
     const box = rectOf(sight.element);
     rect = textRect(node);
     // Text directly in the skipped box is never laid out, so only its style can be judged.
-    const unmeasurable = rect.right === rect.left && css.contentVisibility(sight.style) === "auto";
+    const unmeasurable = rect.right === rect.left && sight.style.contentVisibility === "auto";
     if (unmeasurable)
       return ink === "clear" && sight.style.textIndent === "0px" && showsIn(sight.flow, { ...box, bottom: Infinity })
         ? text

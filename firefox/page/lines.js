@@ -3,12 +3,13 @@
 import { Mark } from "../core/blocks.js";
 import { cutPoint, drawnCharacters } from "../core/text.js";
 import { EVERYWHERE } from "./covers.js";
-import { css, partRect, textOf } from "./dom.js";
+import { partRect, textOf } from "./dom.js";
 import { Generated, ICON_FONT } from "./generated.js";
 import { inkIn, readablePart } from "./legibility.js";
 import { LONGEST_BLOCK } from "./writer.js";
 
 /** @import { Level } from "./level.js" */
+/** @import { Highlight } from "./selection.js" */
 /** @import { Writer } from "./writer.js" */
 
 const NOT_SPACE = /\S/;
@@ -33,11 +34,11 @@ export class Lines {
 
   /**
    * @param {Writer} writer
-   * @param {((node: Node, text: string) => string) | null} narrow Keeps the wanted part of a node's text.
+   * @param {Highlight | null} highlight Set when only what is highlighted is wanted.
    */
-  constructor(writer, narrow) {
+  constructor(writer, highlight) {
     this.writer = writer;
-    this.narrow = narrow;
+    this.highlight = highlight;
   }
 
   /**
@@ -47,13 +48,13 @@ export class Lines {
   add(level, node) {
     const data = textOf(node);
     if (!NOT_SPACE.test(data)) return this.#addSpace(level, node, data);
-    if (this.narrow && !this.narrow(node, data)) return this.writer.space();
+    if (this.highlight && !this.highlight.partOf(node, data)) return this.writer.space();
     if (this.writer.isEmpty && this.generated.hidesFirstLine(level.owner)) level.veil = level.owner.veil = Infinity;
     if (level.veil !== null) return undefined;
     if (LIGATURE.test(data) && ICON_FONT.test(level.sight.style.fontFamily)) return this.writer.space();
     let text = readablePart(level.sight, node, data);
     if (text !== data) this.#noteClip(level);
-    if (text && this.narrow) text = this.narrow(node, text);
+    if (text && this.highlight) text = this.highlight.partOf(node, text);
     if (!text) return undefined;
     const touches = !this.writer.gap && !this.writer.isEmpty && !level.inMath && !level.inReading && NOT_SPACE.test(text[0]);
     if (touches && this.#standsApart(level, node, data)) this.writer.space();
@@ -116,7 +117,7 @@ export class Lines {
     if (!level.inCode && collapses) return this.#gap(space && " ");
     // Flex and grid containers do not draw the white space between their items.
     if (level.inMath || /flex|grid/.test(level.display) || inkIn(level.sight) === "none") return undefined;
-    return this.write(level, this.narrow ? this.narrow(node, space) : space.slice(0, LONGEST_BLOCK));
+    return this.write(level, this.highlight ? this.highlight.partOf(node, space) : space.slice(0, LONGEST_BLOCK));
   }
 
   /**
@@ -137,7 +138,7 @@ export class Lines {
       return false;
     if (HUGS_LEFT.test(text) || HUGS_RIGHT.test(previous.text.slice(-1)) || textOf(previous.node) !== previous.text)
       return false;
-    const dropCap = previous.text.length === 1 && /^\p{Ll}/u.test(text) && css.float(previous.level.sight.style) !== "none";
+    const dropCap = previous.text.length === 1 && /^\p{Ll}/u.test(text) && previous.level.sight.style.float !== "none";
     if (dropCap) return false;
     const before = partRect(previous.node, Math.max(0, previous.text.length - 2), previous.text.length);
     const after = partRect(node, 0, Math.min(2, text.length));
@@ -146,7 +147,7 @@ export class Lines {
     if (!this.crossedBox && /[\u0590-\u08ff]/.test(text[0] + previous.text.slice(-1))) return false;
     return (
       Math.max(after.left - before.right, before.left - after.right) >
-      WORD_GAP_EM * parseFloat(css.fontSize(level.sight.style))
+      WORD_GAP_EM * parseFloat(level.sight.style.fontSize)
     );
   }
 
@@ -177,12 +178,12 @@ export class Lines {
 
 /** @param {Level} level */
 function keepsLineBreaks(level) {
-  return css.whiteSpaceCollapse(level.sight.style) !== "collapse";
+  return level.sight.style.whiteSpaceCollapse !== "collapse";
 }
 
 /** @param {Level} level */
 function shiftOf(level) {
   if (level.display !== "inline") return 0;
-  const align = css.verticalAlign(level.sight.style);
+  const align = level.sight.style.verticalAlign;
   return align === "super" ? Mark.RAISED : align === "sub" ? Mark.LOWERED : 0;
 }

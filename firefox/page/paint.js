@@ -2,7 +2,8 @@
 
 import { contains, fillsWindow } from "./clip.js";
 import { blend, colourOf, coloursIn, standsOut } from "./colour.js";
-import { css, rectOf, someChildren, styleOf, tagOf } from "./dom.js";
+import { rectOf, someChildren, tagOf } from "./dom.js";
+import { pseudoStyleOf, styleOf } from "./styles.js";
 
 /** @import { Colour } from "./colour.js" */
 /** @import { Rect } from "./dom.js" */
@@ -58,11 +59,12 @@ export function canvasOf(page, outer) {
  * @returns {Backdrop}
  */
 export function backdropOf(element, style, under) {
-  const colour = css.backgroundColor(style);
-  let image = css.backgroundImage(style);
+  const colour = style.backgroundColor;
+  let image = style.backgroundImage;
   if (image !== "none" && style.backgroundRepeat === "no-repeat" && THIN.test(style.backgroundSize)) image = "none";
-  if ((colour === CLEAR && image === "none") || css.visibility(style) !== "visible") return under;
-  const [base, stops] = [colourOf(colour), coloursIn(image)];
+  if ((colour === CLEAR && image === "none") || style.visibility !== "visible") return under;
+  const base = colourOf(colour);
+  const stops = image === "none" ? [] : coloursIn(image);
   const picture = image.includes("url(") && !ONE_PIXEL.test(image) && !failedToLoad(image);
   if (style.backgroundClip.includes("text")) return { ...under, fills: picture ? ANY_COLOUR : [base, ...stops] };
   let colours = base[3] > 0.9 ? [base] : (under.colours?.map((ground) => blend(base, ground)) ?? null);
@@ -115,17 +117,17 @@ export function backdropAt(backdrop, rect, scrolls) {
  * How much of an element's content shows, from 0 to 1.
  * @param {CSSStyleDeclaration} style
  */
-export function opacityOf(style) {
-  let opacity = Number(css.opacity(style));
-  const filter = css.filter(style);
+export function opacityOf(style, filter = style.filter) {
+  const own = style.opacity;
+  let opacity = own === "1" ? 1 : Number(own);
   if (filter !== "none") {
     for (const [, name, argument] of filter.matchAll(/(opacity|contrast|blur|brightness)\(([\d.e-]+)/g)) {
       const amount = Number(argument);
       if (name === "blur") opacity *= amount < UNREADABLE_BLUR ? 1 : 0;
-      else if (name !== "brightness" || css.backgroundColor(style) !== CLEAR) opacity *= Math.min(1, amount);
+      else if (name !== "brightness" || style.backgroundColor !== CLEAR) opacity *= Math.min(1, amount);
     }
   }
-  const mask = css.maskImage(style);
+  const mask = style.maskImage;
   if (mask !== "none" && !mask.includes("url(")) opacity *= Math.max(0, ...coloursIn(mask).map((stop) => stop[3]));
   return opacity;
 }
@@ -136,18 +138,17 @@ export function opacityOf(style) {
  * @returns {Colour}
  */
 export function inkOf(style, inSvg) {
-  if (!inSvg) return colourOf(css.webkitTextFillColor(style));
+  if (!inSvg) return colourOf(style.webkitTextFillColor);
   const [red, green, blue, alpha] = style.fill.startsWith("url(") ? colourOf("rgb(128, 128, 128)") : colourOf(style.fill);
   return [red, green, blue, alpha * Number(style.fillOpacity)];
 }
 
 /**
  * @param {Backdrop} backdrop
- * @param {CSSStyleDeclaration} style
+ * @param {string} filter
  * @returns {Backdrop}
  */
-export function filtered(backdrop, style) {
-  const filter = css.filter(style);
+export function filtered(backdrop, filter) {
   if (filter === "none") return backdrop;
   let [factor, offset] = [1, 0];
   for (const [, name, argument] of filter.matchAll(/(invert|brightness)\(([\d.e-]+)/g)) {
@@ -167,7 +168,7 @@ export function filtered(backdrop, style) {
 export function paintedInk({ style, inSvg, backdrop, element }) {
   const ink = inkOf(style, inSvg);
   const { tint, colours } = backdrop;
-  const mix = backdrop.element === element ? undefined : BLENDS.get(css.mixBlendMode(style));
+  const mix = backdrop.element === element ? undefined : BLENDS.get(style.mixBlendMode);
   if (!tint && !mix) return ink;
   const channel = (/** @type {number} */ index) => {
     const value = tint ? Math.max(0, Math.min(255, ink[index] * tint[0] + tint[1])) : ink[index];
@@ -210,11 +211,11 @@ function groundsBeside(sight, start) {
     if (/difference|exclusion/.test(level.style.mixBlendMode)) grounds.push(null);
     const shadow = level.style.boxShadow;
     if (/ \d{2,}px inset/.test(shadow)) grounds.push(coloursIn(shadow).filter((colour) => colour[3] > 0.5));
-    for (const pseudo of ["::before", "::after"]) {
-      const style = styleOf(level.element, pseudo);
+    for (const pseudo of /** @type {const} */ (["::before", "::after"])) {
+      const style = pseudoStyleOf(level.element, pseudo);
       const backdrop = backdropOf(null, style, sight.backdrop);
-      const spread = css.position(style) === "absolute" && parseFloat(style.width) > 16 && parseFloat(style.height) > 8;
-      if (spread && css.content(style) !== "none" && backdrop !== sight.backdrop) grounds.push(backdrop.colours);
+      const spread = style.position === "absolute" && parseFloat(style.width) > 16 && parseFloat(style.height) > 8;
+      if (spread && style.content !== "none" && backdrop !== sight.backdrop) grounds.push(backdrop.colours);
     }
     const queue = someChildren(level.element).filter((child) => child !== branch);
     // Text that overflows its box lies on the next one, however many came before.
@@ -222,8 +223,8 @@ function groundsBeside(sight, start) {
     for (const element of queue) {
       if (budget-- <= 0) break;
       const [rect, style, tag] = [rectOf(element), styleOf(element), tagOf(element)];
-      if (css.display(style) === "none" || opacityOf(style) < 0.1) continue;
-      const behind = (contains(rect, point) || fillsWindow(element, style)) && css.visibility(style) === "visible";
+      if (style.display === "none" || opacityOf(style) < 0.1) continue;
+      const behind = (contains(rect, point) || fillsWindow(element, style)) && style.visibility === "visible";
       if (behind || rect.bottom - rect.top < 24) queue.push(...someChildren(element));
       if (!behind) continue;
       const backdrop = backdropOf(null, style, sight.backdrop);
@@ -234,7 +235,7 @@ function groundsBeside(sight, start) {
     if (level.element === sight.backdrop.element) break;
     branch = level.element;
     // Scrolling brings the text into this box, whatever lies behind it now.
-    if (/auto|scroll/.test(css.overflow(level.style)) && !contains(rectOf(branch), point)) point = middleOf(rectOf(branch));
+    if (/auto|scroll/.test(level.style.overflow) && !contains(rectOf(branch), point)) point = middleOf(rectOf(branch));
   }
   return grounds;
 }

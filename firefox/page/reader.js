@@ -5,6 +5,7 @@ import { cleanUrl } from "../core/urls.js";
 import { FramePins, largeFrames } from "./frames.js";
 import { boxShows, sightOf } from "./sight.js";
 import { nextTask, startSlice } from "./slices.js";
+import { forgetStyles } from "./styles.js";
 import { Walker } from "./walker.js";
 
 /** @import { CaptureRequest } from "../core/blocks.js" */
@@ -19,12 +20,16 @@ const LONGEST_TITLE = 300;
 const CONFIRMED = JSON.stringify({ state: "done" });
 const LOST = JSON.stringify({ state: "lost" });
 
+// A share and the popup may each have one for this document.
+let readers = 0;
+
 /**
  * @param {object} options
  * @param {boolean} options.followFrames Whether frames may navigate, as under a site grant.
  * @param {() => boolean} options.stillShared
  */
 export function createReader({ followFrames, stillShared }) {
+  readers++;
   const pins = new FramePins(followFrames);
   /** Those with more than one part, least recently used first. @type {Map<string, Capture>} */
   const captures = new Map();
@@ -122,6 +127,7 @@ export function createReader({ followFrames, stillShared }) {
       rehearsal.abort();
       pins.stop();
       captures.clear();
+      if (--readers === 0) forgetStyles();
     },
   };
 }

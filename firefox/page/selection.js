@@ -1,13 +1,12 @@
-// Narrows text nodes to what the person has highlighted.
+// Narrows the walk to what the person has highlighted.
 
-/** Returns a function that gives the highlighted part of a node's text. */
-export function selectionFilter() {
+export class Highlight {
   /** @type {Map<Node, Range[]>} */
-  const rangesByRoot = new Map();
+  #rangesByRoot = new Map();
 
   /** @param {Node} root A document or a shadow root. */
-  function rangesIn(root) {
-    let ranges = rangesByRoot.get(root);
+  #rangesIn(root) {
+    let ranges = this.#rangesByRoot.get(root);
     if (ranges) return ranges;
     // Chromium keeps a shadow root's selection on the root; Firefox reports it through the document.
     const holder = /** @type {Document} */ ("getSelection" in root ? root : root.ownerDocument);
@@ -16,22 +15,33 @@ export function selectionFilter() {
       /** @type {Selection} */ (selection).getRangeAt(index),
     );
     ranges = ranges.filter((range) => !range.collapsed && range.startContainer.getRootNode() === root);
-    rangesByRoot.set(root, ranges);
+    this.#rangesByRoot.set(root, ranges);
     return ranges;
   }
 
   /**
+   * Whether the highlight is elsewhere in the element's document. With none there, it may be in any frame or shadow root.
+   * @param {Element} element
+   */
+  misses(element) {
+    const root = element.getRootNode();
+    const ranges = root.nodeType === Node.DOCUMENT_NODE ? this.#rangesIn(root) : [];
+    return ranges.length > 0 && !ranges.some((range) => range.intersectsNode(element));
+  }
+
+  /**
+   * The highlighted part of a node's text.
    * @param {Node} node
    * @param {string} text
    */
-  return (node, text) => {
+  partOf(node, text) {
     /** @type {Node | undefined} */
     let inner = node;
     while (inner) {
       /** @type {Node} */
       const target = inner;
       const root = target.getRootNode();
-      const ranges = rangesIn(root).filter((range) => range.intersectsNode(target));
+      const ranges = this.#rangesIn(root).filter((range) => range.intersectsNode(target));
       if (target === node && ranges.length) {
         return ranges
           .map((range) =>
@@ -48,5 +58,5 @@ export function selectionFilter() {
       inner = root.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? /** @type {ShadowRoot} */ (root).host : undefined;
     }
     return "";
-  };
+  }
 }

@@ -2,9 +2,10 @@
 
 import { contains, fillsWindow, intersect, NOWHERE, overflowClip, showsIn, viewportClips } from "./clip.js";
 import { EVERYWHERE, IN_FLOW, isOpaque, layersIn, levelOf, liesAbove } from "./covers.js";
-import { css, rectOf, styleOf, tagOf } from "./dom.js";
+import { matches, rectOf, tagOf } from "./dom.js";
 import { backdropAt, backdropOf, canvasOf, filtered, opacityOf } from "./paint.js";
 import { clipBounds, clipPathBounds } from "./shapes.js";
+import { styleOf } from "./styles.js";
 
 /** @import { Clip } from "./clip.js" */
 /** @import { Layer } from "./covers.js" */
@@ -100,10 +101,11 @@ export function sightInto(parent, element, tag, style, display) {
     ink: null,
   };
   if (display === "contents") return sight;
-  sight.opacity *= opacityOf(style);
+  const { filter } = style;
+  sight.opacity *= opacityOf(style, filter);
   if (sight.opacity < FAINTEST) return null;
 
-  const position = css.position(style);
+  const position = style.position;
   sight.positioned = position !== "static";
   if (position === "absolute" || position === "fixed") float(sight, position);
   if (position !== "static" || sight.layers !== NONE) stack(sight, parent, position);
@@ -111,9 +113,9 @@ export function sightInto(parent, element, tag, style, display) {
   sight.backdrop = backdropOf(
     isCanvas ? null : element,
     style,
-    tag === "html" ? sight.backdrop : filtered(sight.backdrop, style),
+    tag === "html" ? sight.backdrop : filtered(sight.backdrop, filter),
   );
-  const clipPath = css.clipPath(style);
+  const clipPath = style.clipPath;
   if (clipPath !== "none") cut(sight, clipPathBounds(clipPath, rectOf(element), element));
   // The cells of a collapsed column have no width, but their text keeps its own.
   if (display === "table-cell" && (tag === "td" || tag === "th") && element.clientWidth === 0) return null;
@@ -142,7 +144,7 @@ function float(sight, position) {
   const rect = rectOf(element);
   sight.floating = true;
   // The top layer is above everything and outside every clip.
-  if (element.matches(":modal, :popover-open"))
+  if (matches(element, ":modal, :popover-open"))
     Object.assign(sight, viewportClips(element.ownerDocument), { layers: NONE, covers: NONE });
   sight.flow = sight[position];
   sight.backdrop = backdropAt(sight.backdrop, rect, position === "absolute");
@@ -167,7 +169,7 @@ function stack(sight, parent, position) {
   if (level <= -1) {
     layers = [...layers, ...layersIn(parent.element, true)];
     const sinks =
-      parent.style.zIndex === "auto" && parent.style.isolation === "auto" && css.transform(parent.style) === "none";
+      parent.style.zIndex === "auto" && parent.style.isolation === "auto" && parent.style.transform === "none";
     if (sinks && parent.backdrop.element === parent.element && isOpaque(parent.element, parent.style)) {
       layers.push({ element: parent.element, rect: rectOf(parent.element), level: IN_FLOW });
     }
@@ -200,13 +202,13 @@ function cut(sight, bounds) {
  */
 function confine(sight, tag) {
   const { element, style } = sight;
-  const skipping = css.contentVisibility(style);
+  const skipping = style.contentVisibility;
   if (skipping === "hidden") return false;
-  const contain = css.contain(style);
+  const contain = style.contain;
   const contained = contain !== "none" && /paint|strict|content/.test(contain);
   // The viewport takes over the overflow of the root, or else of the body.
   const handedOver =
-    tag === "html" || (tag === "body" && css.overflow(styleOf(element.ownerDocument.documentElement)) === "visible");
+    tag === "html" || (tag === "body" && styleOf(element.ownerDocument.documentElement).overflow === "visible");
   if (skipping === "auto" && isDeferred(element)) {
     // Until it nears the viewport, such a box has a stand-in height.
     const rect = rectOf(element);
@@ -216,10 +218,10 @@ function confine(sight, tag) {
     const open = !shut && showsIn(sight.flow, { ...rect, top: rect.top - 8, bottom: rect.top + 8 });
     sight.flow = open ? { ...intersect(sight.flow, rect), bottom: Infinity } : NOWHERE;
     sight.deferred = true;
-  } else if (!handedOver && (contained || skipping === "auto" || css.overflow(style) !== "visible")) {
+  } else if (!handedOver && (contained || skipping === "auto" || hasOverflowRule(style))) {
     const outer = sight.flow;
     sight.flow = overflowClip(element, style, outer);
-    const scrolledOver = sight.backdrop.scrolledOver || /auto|scroll/.test(css.overflow(style));
+    const scrolledOver = sight.backdrop.scrolledOver || /auto|scroll/.test(style.overflow);
     sight.backdrop = { ...sight.backdrop, scrolledOver, bottom: Infinity };
     if (sight.covers.length && !contains(outer, sight.flow)) {
       // What scrolls is seen through the box, so it is covered exactly when the box is.
@@ -230,14 +232,19 @@ function confine(sight, tag) {
       sight.layers = NONE;
     }
   }
-  const transform = css.transform(style);
-  const rotate = css.rotate(style);
+  const transform = style.transform;
+  const rotate = style.rotate;
   if (transform !== "none" || rotate !== "none" || contained || skipping === "auto")
     sight.absolute = sight.fixed = sight.flow;
   if (transform !== "none" && !sight.positioned) addLayers(sight, false);
   if (transform.startsWith("matrix3d") && Number(transform.split(",")[10]) < 0) sight.turned = !sight.turned;
   if (/^[xy] /.test(rotate) && Math.cos((parseFloat(rotate.slice(2)) * Math.PI) / 180) < 0) sight.turned = !sight.turned;
   return !(sight.turned && style.backfaceVisibility === "hidden");
+}
+
+/** @param {CSSStyleDeclaration} style Its two longhands are quicker to read than the shorthand. */
+function hasOverflowRule(style) {
+  return style.overflowY !== "visible" || style.overflowX !== "visible";
 }
 
 /** @param {Element} element One with `content-visibility: auto`. */
@@ -264,7 +271,7 @@ export function boxShows(sight) {
   const rect = rectOf(sight.element);
   // A field's own overflow clips what is in it, not the field.
   const clip = sight.flow === NOWHERE ? NOWHERE : { ...sight.flow, clamp: sight.parent?.flow.clamp ?? null };
-  return css.visibility(sight.style) === "visible" && showsIn(clip, rect) && !isCovered(sight, rect);
+  return sight.style.visibility === "visible" && showsIn(clip, rect) && !isCovered(sight, rect);
 }
 
 /**
@@ -273,7 +280,7 @@ export function boxShows(sight) {
  * @param {CSSStyleDeclaration} style
  */
 export function awaitsReveal(element, style) {
-  if (css.opacity(style) !== "0" || !/static|relative/.test(css.position(style))) return false;
+  if (style.opacity !== "0" || !/static|relative/.test(style.position)) return false;
   const rect = rectOf(element);
   return rect.top > innerHeight && rect.bottom - rect.top > 60 && rect.right - rect.left > 200;
 }
@@ -296,7 +303,7 @@ export function sightOf(element) {
   let sight = documentSight(document, null);
   for (const ancestor of chain.reverse()) {
     const style = styleOf(ancestor);
-    const display = css.display(style);
+    const display = style.display;
     sight = sight && display !== "none" ? sightInto(sight, ancestor, tagOf(ancestor), style, display) : null;
   }
   return sight;

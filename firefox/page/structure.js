@@ -2,8 +2,9 @@
 
 import { Mark } from "../core/blocks.js";
 import { cleanUrl } from "../core/urls.js";
-import { attribute, css, rectOf, styleOf } from "./dom.js";
+import { attribute, rectOf } from "./dom.js";
 import { kindOf, markOf, PHRASING } from "./kinds.js";
+import { styleOf } from "./styles.js";
 
 /** @import { Level } from "./level.js" */
 
@@ -21,13 +22,13 @@ export function describe(level, parent, role, withUrls) {
   const { style } = level.sight;
   level.kind = kindOf(element, tag, role);
   level.marks |= markOf(tag, role);
-  if (css.textDecorationLine(style).includes("line-through")) level.marks |= Mark.STRUCK;
+  if (style.textDecorationLine.includes("line-through")) level.marks |= Mark.STRUCK;
   if (tag === "a" && attribute(element, "href") !== null) {
     level.marks |= Mark.LINK;
     level.link = { url: withUrls ? cleanUrl(URL.parse(attribute(element, "href") ?? "", element.baseURI)?.href ?? "") : "" };
   }
   if (level.marks !== parent.marks || level.link !== parent.link) level.marker = level;
-  if (tag === "code" && display === "block" && !level.inCode && css.whiteSpaceCollapse(style) === "preserve")
+  if (tag === "code" && display === "block" && !level.inCode && style.whiteSpaceCollapse === "preserve")
     level.kind = "pre";
   if (level.kind === "pre") level.inCode = true;
   if (level.kind !== "box") count(level);
@@ -64,7 +65,7 @@ function breaksLine(level, parent) {
     level.sight.floating ||
     display === "table-cell" ||
     (level.inLine && tag === "span") ||
-    css.float(level.sight.style) !== "none"
+    level.sight.style.float !== "none"
   )
     return false;
   return !(parent.display.endsWith("flex") && parent.sight.style.flexDirection.startsWith("row"));
@@ -86,7 +87,7 @@ export function drawnOrder({ element, tag, display, sight }, container) {
   /** @type {{row: Element, top: number, left: number}[]} */
   const rows = [];
   for (const row of container.children) {
-    if (css.position(styleOf(row)) !== "absolute") return null;
+    if (styleOf(row).position !== "absolute") return null;
     const { top, left } = rectOf(row);
     if (rows.length && left !== rows[0].left) return null;
     rows.push({ row, top, left });

@@ -3,7 +3,7 @@
 import { runsOn } from "./clip.js";
 import { captionOf, Controls, MOST_CONTROLS } from "./controls.js";
 import { levelOf } from "./covers.js";
-import { attribute, css, hasAttributes, nodeType, rectOf, shadowOf, styleOf, tagOf } from "./dom.js";
+import { attribute, hasAttributes, nodeType, rectOf, shadowOf, tagOf } from "./dom.js";
 import { echoesIn } from "./echoes.js";
 import { addressOf, documentIn } from "./frames.js";
 import { generatedText } from "./generated.js";
@@ -13,9 +13,10 @@ import { Level } from "./level.js";
 import { Lines } from "./lines.js";
 import { addNotation, stackOrder } from "./notation.js";
 import { PICTURES } from "./paint.js";
-import { selectionFilter } from "./selection.js";
+import { Highlight } from "./selection.js";
 import { awaitsReveal, boxShows, documentSight, sightInto } from "./sight.js";
 import { describe, drawnOrder } from "./structure.js";
+import { styleOf } from "./styles.js";
 import { Writer } from "./writer.js";
 
 /** @import { CaptureRequest } from "../core/blocks.js" */
@@ -47,9 +48,9 @@ export class Walker {
   constructor({ mode, links }, pins) {
     this.pins = pins;
     this.links = links;
-    this.selecting = mode === "selection";
+    this.highlight = mode === "selection" ? new Highlight() : null;
     this.writer = new Writer(mode !== "controls");
-    this.lines = new Lines(this.writer, this.selecting ? selectionFilter() : null);
+    this.lines = new Lines(this.writer, this.highlight);
     this.controls = mode === "controls" ? new Controls() : null;
     this.level = new Level(null, document.documentElement, "", "block", documentSight(document, null));
     this.#walkDocument(this.level, document);
@@ -88,8 +89,8 @@ export class Walker {
     if (!parent) return documentSight(document, null);
     const style = styleOf(element);
     const closed = tag === "details" && entered > 1 && attribute(element, "open") === null;
-    if (closed || css.display(style) === "none" || fieldOf(element, tag, roleOf(element), names, style)) return null;
-    const sight = sightInto(parent.sight, element, tag, style, css.display(style));
+    if (closed || style.display === "none" || fieldOf(element, tag, roleOf(element), names, style)) return null;
+    const sight = sightInto(parent.sight, element, tag, style, style.display);
     if (!sight || !content) return sight;
     const unmoved = documentIn(element) === content && this.pins.allows(element, content);
     return unmoved && boxShows(sight) ? documentSight(content, sight) : null;
@@ -109,7 +110,7 @@ export class Walker {
     this.#elements++;
     if (parent.depth >= DEEPEST) return this.writer.note(parent, "limit", "2,000 levels of nesting");
     const style = styleOf(element);
-    const display = css.display(style);
+    const display = style.display;
     const plain = !hasAttributes(element);
     const role = plain ? null : roleOf(element);
     const names = plain ? tag : `${tag} ${attribute(element, "class") ?? ""} ${attribute(element, "id") ?? ""}`;
@@ -142,6 +143,7 @@ export class Walker {
     // Clamped text runs on below a picture too.
     if (sight.flow.clamp && (tag === "svg" || PICTURES.has(tag))) runsOn(sight.flow, rectOf(element));
     if (field) return this.#enterField(level, field);
+    if (this.highlight?.misses(element)) return this.writer.space();
     if (level.kind === "frame") return this.#enterFrame(level);
     if (OPAQUE.has(tag)) return this.#enterOpaque(level);
     addNotation(this.writer, level, parent);
@@ -152,7 +154,7 @@ export class Walker {
 
   /** @param {Level} level A row or a cell, which keeps its place even if it is empty or transparent. */
   #holdColumn(level) {
-    if (this.writer.keepsText && !this.selecting) this.writer.boxOf(level);
+    if (this.writer.keepsText && !this.highlight) this.writer.boxOf(level);
   }
 
   /** @param {Level} level */
@@ -220,7 +222,7 @@ export class Walker {
       if (level.veil !== null && levelOf(level.sight.style) > level.veil) level.veil = null;
       level.veil ??= generated.veilOver(level);
     }
-    if (this.selecting || level.veil !== null || level.sight.inSvg || !generated.mayHaveText(level)) return;
+    if (this.highlight || level.veil !== null || level.sight.inSvg || !generated.mayHaveText(level)) return;
     this.lines.write(level, generatedText(level.sight, "::before"));
     level.onLeave(() => this.lines.write(level, generatedText(level.sight, "::after")));
   }
@@ -230,7 +232,7 @@ export class Walker {
    * @param {string} field
    */
   #enterField(level, field) {
-    const caption = this.controls || (field === "button" && !this.selecting) ? captionOf(level, field) : "";
+    const caption = this.controls || (field === "button" && !this.highlight) ? captionOf(level, field) : "";
     this.controls?.add(level, field, { text: caption });
     if (field === "button") this.lines.write(level, ` ${caption.slice(0, 200)} `);
     this.writer.space();
@@ -286,7 +288,7 @@ export class Walker {
     } else if (tag === "img") {
       // Chat apps draw emoji as images; no other alternative text is drawn.
       const emoji = attribute(element, "alt") ?? "";
-      if (EMOJI.test(emoji) && !this.selecting && inkIn(sight) !== "none" && boxShows(sight)) this.lines.write(level, emoji);
+      if (EMOJI.test(emoji) && !this.highlight && inkIn(sight) !== "none" && boxShows(sight)) this.lines.write(level, emoji);
     }
   }
 

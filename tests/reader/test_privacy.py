@@ -86,3 +86,29 @@ def test_frames_of_other_sites_and_frames_that_moved_on_are_named_but_not_read(s
     )
     assert "LEAK" not in everything_about(page)
     assert {"kind": "navigated_frame"} in page.read()["omitted"]
+
+
+RESTYLED = """<style id="rules">.veiled, .tick + p { position: relative }
+.tick:checked + p::after { content: ""; position: absolute; inset: 0; background: #fff }</style>
+<input type="checkbox" class="tick"><p>LEAK_TICKED</p>
+<p class="gone">LEAK_GONE</p><p><span class="pale" style="display:contents">LEAK_PALE</span></p>
+<p class="veiled">LEAK_VEILED</p><p class="first">LEAK_FIRST_LINE</p><p class="late" style="display:none">WANT_LATE</p>"""
+TICK = "(frames[0]?.document ?? document).querySelector('.tick').checked = true"
+RESTYLE = """
+const rules = [".gone { opacity: 0 }", ".pale { color: #fff }", ".first::first-line { color: transparent }",
+  ".veiled::after { content: ''; position: absolute; inset: 0; background: #fff }", ".late { display: block !important }"];
+const page = frames[0]?.document ?? document;
+for (const rule of rules) page.getElementById("rules").sheet.insertRule(rule);
+"""
+
+
+@pytest.mark.parametrize("framed", [False, True], ids=["page", "frame"])
+def test_a_change_of_style_alone_shows_in_the_next_read(share, site, framed):
+    site.put("/restyled", RESTYLED)
+    site.put("/framed", '<iframe src="/restyled" width="600" height="400"></iframe>')
+    page = share("/framed" if framed else "/restyled")
+    assert "LEAK_TICKED" in page.text()
+    page.tab.run(TICK)
+    assert page.text().split() == ["LEAK_GONE", "LEAK_PALE", "LEAK_VEILED", "LEAK_FIRST_LINE"]
+    page.tab.run(RESTYLE)
+    assert page.text() == "WANT_LATE"
