@@ -1,4 +1,4 @@
-"""Python's garbage collector and threads, set for large captures beside small calls."""
+"""Python's start-up, garbage collector and threads, set for large captures beside small calls."""
 
 import asyncio
 import ctypes
@@ -7,7 +7,15 @@ import platform
 import re
 import sys
 
+from pydantic import BaseModel
+
 SWEEP_AFTER_SECONDS = 1
+
+
+def prepare_imports() -> None:
+    gc.disable()  # It would spend a quarter of start-up on the libraries. `tune` turns it back on.
+    # The libraries define hundreds of models that we never use. Each inherits this, and is built on first use.
+    BaseModel.model_config["defer_build"] = True
 
 
 def tune() -> None:

@@ -1,6 +1,5 @@
 """The `tabgrant` command. Each command imports what it needs, so that `--help` is quick."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -74,7 +73,9 @@ def serve(
     tunnel: Tunnel = None,
 ) -> None:
     """Run the companion and print the next step."""
-    gc.disable()  # It would spend a quarter of start-up on the libraries. `interpreter.tune` turns it back on.
+    from companion import interpreter
+
+    interpreter.prepare_imports()
     from companion.settings import load_settings
 
     given = {"port": port, "link_port": link_port, "public_url": public_url, "tunnel": tunnel}
