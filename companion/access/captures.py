@@ -15,7 +15,9 @@ T = TypeVar("T")
 FIRST_STAGE = 24_000
 # A part is parsed on the event loop, so it stays small enough to take a few milliseconds.
 LARGEST_PART = 48_000
-LARGEST_INLINE = 64_000
+# Work on a larger page goes to a thread. A block costs about as much as 20 characters.
+LARGEST_INLINE = 200_000
+BLOCK_WEIGHT = 20
 # Far above the page's own limit of 5 million characters; only a faulty extension gets here.
 MOST_PARTS = 4000
 
@@ -31,9 +33,7 @@ class Feed:
         self.page = Page()
         self._capture = capture
         self._request = CaptureRequest(mode=mode, id=secrets.token_hex(8), links=links)
-        self._arrived: list[CapturePart] = []
         self._parts = 0
-        self._boxes = 0
         self._asked = 0
         self._stage_end = FIRST_STAGE
         self._working: asyncio.Future[Any] | None = None
@@ -42,11 +42,11 @@ class Feed:
         """Adds the next stage to `page`, and runs `then` on it. The call needs at least `wanted` characters."""
         await self._fetch(self._stage_end, wanted)
         self._stage_end *= 2
-        return await self._absorb(then)
+        return await self._run(then)
 
     async def finish(self, then: Callable[[], T]) -> T:
         await self._fetch(LARGEST_PART * (MOST_PARTS + 1))
-        return await self._absorb(then)
+        return await self._run(then)
 
     async def settled(self) -> None:
         """Waits for work that a cancelled call left running."""
@@ -54,31 +54,21 @@ class Feed:
             await asyncio.wait([self._working])
 
     async def _fetch(self, total: int, wanted: int = 0) -> None:
-        while self._asked < total and not (self._arrived and self._arrived[-1].state == "done"):
+        while self._asked < total and not self.page.complete:
             size = min(total - self._asked, LARGEST_PART)
             after = self._asked + size
             ahead = min(total - after or (total if after < wanted else 0), LARGEST_PART)
             part = await self._capture(
                 self._request.model_copy(update={"part": self._parts, "characters": size, "ahead": ahead})
             )
-            if part.state == "lost" or part.first_box != self._boxes or self._parts >= MOST_PARTS:
+            if part.state == "lost" or part.first_box != len(self.page.boxes) or self._parts >= MOST_PARTS:
                 raise CaptureLost
-            self._arrived.append(part)
+            self.page.add(part)  # While the page is busy with the next.
             self._parts += 1
-            self._boxes += len(part.boxes)
             self._asked += size
 
-    async def _absorb(self, then: Callable[[], T]) -> T:
-        parts, self._arrived = self._arrived, []
-
-        def work() -> T:
-            self.page.extend(parts)
-            return then()
-
-        if (
-            self._asked <= 2 * LARGEST_PART
-            and sum(len(block[1]) + 20 for part in parts for block in part.blocks) <= LARGEST_INLINE
-        ):
+    async def _run(self, work: Callable[[], T]) -> T:
+        if self.page.characters + BLOCK_WEIGHT * len(self.page.blocks) <= LARGEST_INLINE:
             return work()
         self._working = working = asyncio.ensure_future(asyncio.to_thread(work))
         return await asyncio.shield(working)

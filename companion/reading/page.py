@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from operator import sub
 
 from companion.reading.blocks import CapturePart, Control, Kind, Mark, NoteKind, Span, WireBox
@@ -92,20 +93,27 @@ class Page:
 
     def extend(self, parts: Iterable[CapturePart]) -> None:
         """Each part's `first_box` must be the number of boxes before it."""
-        boxes = self.boxes
         for part in parts:
-            for wire in part.boxes:
-                boxes.append(Box(len(boxes), boxes[wire[0]] if wire[0] >= 0 else None, wire))
-            self._add_blocks(part)
-            self.notes += [Note(boxes[box], kind, name) for box, kind, name in part.notes]
-            self.controls += part.controls
-            self.complete = part.state == "done"
-        for box in reversed(boxes):
-            if box.end and (parent := box.parent):
-                if not parent.end or box.first < parent.first:
-                    parent.first = box.first
-                if box.end > parent.end:
-                    parent.end = box.end
+            self.add(part)
+
+    def add(self, part: CapturePart) -> None:
+        """Its `first_box` must be the number of boxes before it."""
+        boxes = self.boxes
+        for index, wire in enumerate(part.boxes, len(boxes)):
+            boxes.append(Box(index, boxes[wire[0]] if wire[0] >= 0 else None, wire))
+        self._add_blocks(part)
+        self.notes += [Note(boxes[box], kind, name) for box, kind, name in part.notes]
+        self.controls += part.controls
+        self.complete = part.state == "done"
+        _widen_parents(reversed(self._reopened(part) + boxes[part.first_box :]))
+
+    def _reopened(self, part: CapturePart) -> list[Box]:
+        """The boxes of earlier parts that this one adds to, outermost first."""
+        reopened: set[Box] = set()
+        named = {wire[0] for wire in part.boxes} | {block[0] for block in part.blocks}
+        for index in filter(range(part.first_box).__contains__, named):
+            reopened.update(takewhile(lambda box: box not in reopened, self.boxes[index].lineage()))
+        return sorted(reopened, key=lambda box: box.index)
 
     def _add_blocks(self, part: CapturePart) -> None:
         blocks, characters, linked = self.blocks, self._characters[-1], self._linked[-1]
@@ -138,3 +146,12 @@ class Page:
 
     def blocks_in(self, box: Box) -> list[Block]:
         return self.blocks[box.first : box.end]
+
+
+def _widen_parents(innermost_first: Iterable[Box]) -> None:
+    for box in innermost_first:
+        if box.end and (parent := box.parent):
+            if not parent.end or box.first < parent.first:
+                parent.first = box.first
+            if box.end > parent.end:
+                parent.end = box.end

@@ -77,7 +77,7 @@ def markdown(*children):
     for name, item in events(*children):
         part[name].append(item)
     page = Page()
-    page.extend([CapturePart(state="done", **part)])
+    page.add(CapturePart(state="done", **part))
     return Markdown(page).write(page.blocks)
 
 
