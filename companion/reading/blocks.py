@@ -49,6 +49,9 @@ class Hint:
     CHAT: Final = 4096
     FLOATING: Final = 8192
     AUTHOR: Final = 16384
+    FILTERS: Final = 32768
+    SMALL_PRINT: Final = 65536
+    SPOKEN: Final = 131072
 
 
 Kind = Literal[

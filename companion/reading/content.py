@@ -3,20 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import mul
 
+from companion.reading.appendices import appendices
 from companion.reading.blocks import Hint
-from companion.reading.conversations import CLOCK_TIME, conversations
-from companion.reading.furniture import LANDMARK_KINDS, Within, is_appendix, is_furniture, named_kind
+from companion.reading.conversations import conversations
+from companion.reading.furniture import find_furniture, named_kind, outskirts
 from companion.reading.page import PAGE_DEPTH, Block, Box, Page
-from companion.reading.sections import Sections
-from companion.reading.trimming import Stretch, trimmings
-from companion.reading.weights import PARAGRAPH, Weights
+from companion.reading.trimming import teasers, trimmings
+from companion.reading.weights import CLOCK_TIME, PARAGRAPH, Stretch, Weights
 
 # Shares of the text that is left once the furniture has gone.
 TRUSTED_MAIN = 0.15
 DOMINANT = 0.8
 DOMINANT_ARTICLE = 0.5
 LONGEST_LEAD_IN = 0.15
+# More than this above an h1 is content, such as a question whose answers have headings.
+LEAD_IN_CHARACTERS = 750
 # Blocks: a subject, a sender, a recipient and a time.
 HEAD_OF_MESSAGE = 4
 
@@ -35,13 +38,13 @@ class Content:
         if not page.blocks:
             return
         self._weights = Weights(page)
-        self._drop_furniture()
-        self._drop_appendices()
-        self._values = [
-            0,
-            *accumulate(value * keep for value, keep in zip(self._weights.values, self.kept, strict=True)),
-        ]
+        furniture = find_furniture(page, self._weights)
+        self._mark_all(((box.first, box.end) for box in furniture), keep=False)
+        self._mark_all(outskirts(furniture, self._weights, len(page.blocks)), keep=False)
+        self._mark_all(appendices(page, self._weights), keep=False)
+        self._values = [0, *accumulate(map(mul, self._weights.values, self.kept))]
         self._keep_only(self._find_root())
+        self._mark_all(teasers(page, self._weights, self.kept), keep=False)
         self._mark_all(trimmings(page, self._weights, self.kept), keep=False)
         self._mark_all(((box.first, box.end) for box in conversations(page, self._weights)), keep=True)
         if 1 not in self.kept:
@@ -58,24 +61,6 @@ class Content:
 
     def _value(self, box: Box) -> float:
         return self._values[box.end] - self._values[box.first]
-
-    def _drop_furniture(self) -> None:
-        weights = self._weights
-        pending = [(self._page.boxes[0], Within.PAGE)]
-        while pending:
-            box, within = pending.pop()
-            named = box.hints or box.kind in LANDMARK_KINDS
-            if named and box.depth > PAGE_DEPTH and is_furniture(box, weights, within):
-                self._mark(box.first, box.end, keep=False)
-            elif box.children:
-                if box.kind in ("main", "article", "item", "log"):
-                    within = max(within, Within.ITEM if weights.is_repeated(box) else Within.CONTENT)
-                pending += [(child, within) for child in box.children if child.end]
-
-    def _drop_appendices(self) -> None:
-        for section in Sections(self._page, 0).headed:
-            if is_appendix(self._page, section, self._weights):
-                self._mark(section.first, section.end, keep=False)
 
     def _find_root(self) -> Box:
         weights, root = self._weights, self._page.boxes[0]
@@ -117,7 +102,7 @@ class Content:
             lead_in = self._values[title.first] - self._values[root.first]
             above = self._page.blocks[max(first, title.first - HEAD_OF_MESSAGE) : title.first]
             is_mail = any(self._is_timed(block) for block in above)
-            if lead_in < LONGEST_LEAD_IN * self._value(root) and not is_mail:
+            if lead_in < min(LONGEST_LEAD_IN * self._value(root), LEAD_IN_CHARACTERS) and not is_mail:
                 first = title.first
         self._mark(0, first, keep=False)
         self._mark(root.end, len(self.kept), keep=False)

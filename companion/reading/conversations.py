@@ -1,14 +1,12 @@
 """Open dialogs and conversations, which count as content wherever they are on the page."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 from companion.reading.blocks import Hint
 from companion.reading.page import PAGE_DEPTH, Box, Page
-from companion.reading.weights import Weights
+from companion.reading.weights import CLOCK_TIME, Weights
 
-CLOCK_TIME = re.compile(r"\d:\d\d\b")
 _CHAT_OR_POPUP = Hint.CHAT | Hint.POPUP
 # A page that shows more dialogs than this in its flow has lost the styles that kept them closed.
 MOST_INLINE_DIALOGS = 2
@@ -17,8 +15,8 @@ MOST_COMPOSERS = 20
 
 
 def conversations(page: Page, weights: Weights) -> Iterator[Box]:
-    named = [box for box in page.boxes if box.hints & _CHAT_OR_POPUP or box.kind in ("dialog", "log")]
-    dialogs = [box for box in named if box.kind == "dialog" and box.end]
+    named = [box for box in weights.named if box.hints & _CHAT_OR_POPUP or box.kind in ("dialog", "log")]
+    dialogs = [box for box in named if box.kind == "dialog"]
     yield from (box for box in dialogs if _is_open(box, few=len(dialogs) <= MOST_INLINE_DIALOGS))
     for box in named:
         if (

@@ -1,17 +1,28 @@
 """Measures of a page's boxes that hold on any site: how much prose, how many links, where the title is."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
+from functools import cached_property
 from itertools import accumulate, islice
 from operator import sub
 
-from companion.reading.page import Box, Page
+from companion.reading.page import Block, Box, Page
+
+# The blocks from one index up to another.
+Stretch = tuple[int, int]
 
 PARAGRAPH = 80
 LABEL_WEIGHT = 0.3
+# Characters of prose after the title that make what follows an appendix.
+SOME_PROSE = 200
+AN_ARTICLE = 1500
 DEEPEST_IN_POST = 12
-FEWEST_LISTED_BLOCKS = 12
+# Blocks that are enough to tell what a box holds.
+OPENING = 12
 
+_PLAIN_KINDS = frozenset({"box", "p", "list", "numbered", "row", "cell"})
+CLOCK_TIME = re.compile(r"\d:\d\d\b")
 _FIGURE = re.compile(r"\d[.,:]\d\d")
 
 
@@ -28,7 +39,10 @@ class Weights:
         self._prose = [0, *accumulate(self.prose)]
         self._values = [0, *accumulate(self.values)]
         self._repeats: dict[Box, Counter[tuple[str, int]]] = {}
-        mains = [box for box in page.boxes if box.kind == "main" and box.end]
+        # The few boxes that say what they are. Rules search these instead of the whole tree.
+        self.named = [box for box in page.boxes if (box.hints or box.kind not in _PLAIN_KINDS) and box.end]
+        self.headings = [box for box in self.named if box.heading is box]
+        mains = [box for box in self.named if box.kind == "main"]
         self.main = max(mains, key=self.share, default=None)
         if self.main and self.share(self.main) < 0.1:
             self.main = None
@@ -46,37 +60,65 @@ class Weights:
         return box if self.link_density(box) < 0.5 else None
 
     def _find_title(self) -> Box | None:
-        titles = [box for box in self._page.boxes if box.kind == "h1" and box.end]
+        titles = [box for box in self.headings if box.kind == "h1"]
         within = [box for box in titles if self.main and self.main.first <= box.first < self.main.end]
         candidates = within or [box for box in titles if not self.main or box.first < self.main.first]
         # A site's name is a link to its home page.
         return next(
             (box for box in candidates if self.link_density(box) < 0.5),
-            candidates[-1] if candidates else None,
+            within[0] if within else None,
         )
 
     def size(self, box: Box) -> int:
         return self._page.size(box.first, box.end)
 
     def share(self, box: Box) -> float:
-        return (self._values[box.end] - self._values[box.first]) / (self._values[-1] or 1)
+        return self.share_of(box.first, box.end)
+
+    def share_of(self, first: int, end: int) -> float:
+        return (self._values[end] - self._values[first]) / (self._values[-1] or 1)
 
     def link_density(self, box: Box) -> float:
         return self._page.linked(box.first, box.end) / (self.size(box) or 1)
 
     def is_a_note(self, box: Box) -> bool:
         """A few lines with hardly a link: a warning, or a job's key facts."""
-        return self.link_density(box) < 0.2 and self.size(box) < 1000
+        return self.link_density(box) < 0.2 and self.size(box) < AN_ARTICLE
+
+    def is_text(self, box: Box) -> bool:
+        """After the title, mostly paragraphs with few links, as no menu is."""
+        return (
+            self.prose_in(box) > max(SOME_PROSE, 0.6 * self.size(box))
+            and self.link_density(box) < 0.2
+            and self.follows_title(box)
+        )
 
     def is_listing(self, box: Box) -> bool:
         """After the title, links mixed with prices or times."""
-        opening = self._page.blocks[box.first : min(box.end, box.first + FEWEST_LISTED_BLOCKS)]
         return (
-            len(opening) == FEWEST_LISTED_BLOCKS
-            and self.follows_title(box)
+            self.follows_title(box)
             and 0.15 < self.link_density(box) < 0.65
-            and sum(bool(_FIGURE.search(block.text)) for block in opening) > 1
+            and self.has_figures(box.first, box.end)
         )
+
+    def has_figures(self, first: int, end: int) -> bool:
+        """The blocks are many, and open with several prices or times."""
+        opening = self._page.blocks[first : first + OPENING]
+        return end - first >= OPENING and sum(bool(_FIGURE.search(block.text)) for block in opening) > 1
+
+    def opening(self, box: Box) -> list[Block]:
+        return self._page.blocks[box.first : min(box.end, box.first + OPENING)]
+
+    def has_time(self, first: int, end: int) -> bool:
+        """A time of day among the blocks suggests a message."""
+        return bisect_left(self._timed, first) < bisect_left(self._timed, end)
+
+    @cached_property
+    def _timed(self) -> list[int]:
+        blocks = self._page.blocks
+        return [
+            each.index for each in blocks if ":" in each.text and CLOCK_TIME.search(each.text, 0, PARAGRAPH)
+        ]
 
     def prose_in(self, box: Box) -> int:
         return self._prose[box.end] - self._prose[box.first]

@@ -18,6 +18,9 @@ export const Hint = {
   CHAT: 4096,
   FLOATING: 8192,
   AUTHOR: 16384,
+  FILTERS: 32768,
+  SMALL_PRINT: 65536,
+  SPOKEN: 131072,
 };
 
 /**

@@ -1,7 +1,7 @@
 from hypothesis import given
 
 from companion.access.document import Document
-from companion.reading.blocks import Hint
+from companion.reading.blocks import Hint, Mark
 from tests.reading.pages import PROSE, Script, box, linked, main, note, read, trees
 
 MENU = box("list", *[box("item", linked(f"Section {number}")) for number in range(8)])
@@ -169,6 +169,122 @@ def test_a_mail_with_a_title_of_its_own_keeps_its_subject_sender_and_signature()
     assert text.startswith("## Your order\n\nKim") and text.endswith("Phone 555")
     unmarked = main(MENU, box("box", box("box", "Your order"), box("box", "Kim 9:00"), mail))
     assert unmarked.text.startswith("Your order\nKim 9:00")
+
+
+def test_text_in_a_box_named_navigation_is_kept_but_a_menu_is_not():
+    text, menu = (box("box", inner, hints=Hint.NAVIGATION) for inner in ("Chapter. " + PROSE * 3, MENU))
+    excerpt = main(box("main", *ARTICLE, text, menu))
+    assert "Chapter" in excerpt.text and "Section" not in excerpt.text
+
+
+def test_the_first_text_after_the_title_is_kept_whatever_it_is_called():
+    offer = box("box", "Offer. " + PROSE * 3, hints=Hint.SIDEBAR)
+    assert "Offer" in main(ARTICLE[0], offer, *ARTICLE[1:]).text
+    assert "Offer" not in main(*ARTICLE, offer).text
+
+
+def test_a_footer_larger_than_the_page_goes_unless_the_page_says_nothing_else():
+    footer = box("footer", "Towns served. " + PROSE * 20)
+    assert "Towns" not in main(*ARTICLE[:2], footer).text
+    assert "Towns" in main(ARTICLE[0], footer).text
+
+
+def test_examples_beside_a_reference_are_kept_but_other_sidebars_are_not():
+    sidebars = [box("box", box(kind, f"In {kind}"), hints=Hint.SIDEBAR) for kind in ("pre", "p")]
+    text = main(box("main", *ARTICLE, *sidebars)).text
+    assert "In pre" in text and text.count("In p") == 1
+
+
+def test_small_print_goes_unless_it_gives_the_pay_or_is_part_of_a_mail():
+    terms, pay = (box("box", text, hints=Hint.SMALL_PRINT) for text in ("Terms apply", "Range: $90,000"))
+    text = main(box("main", *ARTICLE, terms, pay)).text
+    assert "Terms" not in text and "$90,000" in text
+    assert "Terms" in main(box("main", box("h2", "Subject"), *ARTICLE[1:], terms)).text
+
+
+def test_filters_go_but_rows_named_after_a_filter_stay():
+    filters = box("box", "Colour", "Black (3)", hints=Hint.FILTERS)
+    rows = [box("box", f"Job {number}", "Remote", hints=Hint.FILTERS) for number in range(9)]
+    text = main(box("main", ARTICLE[0], filters, box("box", *rows), *ARTICLE[1:])).text
+    assert "Colour" not in text and text.count("Remote") == 9
+
+
+def test_a_label_for_screen_readers_goes_unless_it_is_much_of_the_page():
+    label = box("box", "Product name", hints=Hint.SPOKEN)
+    assert "Product name" not in main(box("main", *ARTICLE, label)).text
+    assert "Product name" in main(box("main", ARTICLE[0], label, "Kettle")).text
+
+
+def test_what_lies_beyond_the_sites_header_and_footer_goes_unless_it_is_a_message():
+    def page(outside):
+        return main(outside, box("header", MENU), *ARTICLE[:3], box("footer", MENU), outside).text
+
+    assert "Notice" not in page(box("p", "Notice. " + PROSE * 2))
+    assert page(box("p", "Kim 9:10. " + PROSE * 2)).count("Kim") == 2
+
+
+def test_a_question_above_the_first_h1_is_kept_but_a_short_lead_in_is_not():
+    answers = ARTICLE[0], *[box("p", PROSE * 20)] * 6
+    assert "Question" in main(box("main", box("p", "Question. " + PROSE * 9), *answers)).text
+    assert "Home" not in main(box("main", box("p", "Home"), *answers)).text
+
+
+def test_a_linked_site_name_is_not_the_title():
+    text = main(box("h1", linked("Site name")), MENU, box("box", *ARTICLE[1:])).text
+    assert "Site name" not in text and "Section" not in text
+    assert "Post name" in main(box("main", box("h1", linked("Post name")), *ARTICLE[1:])).text
+
+
+def test_other_goods_go_without_waiting_for_prose_and_end_with_their_box():
+    goods = box("box", box("h2", "Similar items"), *[box("box", f"Pan {n}", "$19.99") for n in range(6)])
+    facts = [box("p", f"Fact number {number} about the kettle") for number in range(12)]
+    text = main(box("main", ARTICLE[0], goods, *facts)).text
+    assert "Pan" not in text and text.count("Fact") == 12
+    assert "Pan 5" in main(box("main", ARTICLE[0], goods)).text
+
+
+def test_an_invitation_to_reply_goes_but_not_the_replies_under_it():
+    heading = box("h2", "Join the conversation")
+    assert "Register" not in main(*ARTICLE, heading, box("p", "Register first")).text
+    assert "Agreed" in main(*ARTICLE, heading, box("p", "Kim 9:10"), box("p", "Agreed")).text
+
+
+def test_post_counts_go_from_beside_posts_but_stay_in_a_list_of_forums():
+    count = box("p", "1,204 posts · Joined 2019")
+    assert "1,204" not in thread(count).text
+    forums = [box("item", linked(f"Forum {number}"), box("p", "1,204 posts")) for number in range(4)]
+    assert main(box("list", *forums)).text.count("1,204") == 4
+
+
+def test_a_row_of_actions_goes_but_a_link_that_starts_like_one_stays():
+    text = thread(box("p", linked("Reply Quote Like")), box("p", linked("Save the date"))).text
+    assert "Quote" not in text and text.count("Save the date") == 4
+
+
+def test_a_repeated_button_goes_unless_it_is_a_sender_before_a_time():
+    def button(text):
+        return box("p", (text, ((0, len(text), Mark.BUTTON, ""),)))
+
+    text = thread(button("Kim"), box("p", "9:10"), button("React")).text
+    assert text.count("Kim") == 4 and "React" not in text
+
+
+def test_a_paragraph_given_again_for_another_screen_is_given_once_but_a_resent_message_is_whole():
+    said = box("p", "Said. " + PROSE)
+
+    def count(*again):
+        return main(box("main", ARTICLE[0], said, *again)).text.count("Said")
+
+    assert count(box("box", said)) == 1
+    assert count(said) == count(box("article", said)) == count(box("box", "Kim 9:10", said)) == 2
+
+
+def test_a_cards_headline_is_given_once_but_jobs_with_one_title_keep_it():
+    title = linked("Senior engineer for storage systems")
+    text = main(box("main", ARTICLE[0], box("box", title, "Lisbon", box("h2", title)))).text
+    assert text.count("Senior") == 1 and "## Senior" in text
+    jobs = [box("item", title, box("p", town)) for town in ("Lisbon", "Porto", "Faro")]
+    assert main(box("main", ARTICLE[0], box("list", *jobs))).text.count("Senior") == 3
 
 
 @given(trees)
