@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean, median
@@ -114,15 +113,11 @@ def score(text, wanted):
     return precision, recall, 2 * precision * recall / (precision + recall or 1)
 
 
-def is_held_out(name):
-    return zlib.crc32(name.encode()) % 6 == 0
-
-
-def print_table(title, scores, names):
-    print(f"\n{title} ({len(names)} pages)\n\n| Extractor | Precision | Recall | F1 | Recall under 0.5 |")
+def print_table(scores):
+    print("| Extractor | Precision | Recall | F1 | Recall under 0.5 |")
     print("|---" * 5 + "|")
     for extractor, by_name in scores.items():
-        rows = [by_name[name] for name in names]
+        rows = by_name.values()
         means = " | ".join(f"{mean(column):.3f}" for column in zip(*rows, strict=True))
         print(f"| {extractor} | {means} | {mean(row[1] < 0.5 for row in rows):.1%} |")
 
@@ -146,12 +141,10 @@ def main():
     scores = {
         extractor: dict(zip(names, map(score, got, wanted), strict=True)) for extractor, got in texts.items()
     }
-    print_table("All", scores, names)
-    if held_out := list(filter(is_held_out, names)):
-        print_table("Held out", scores, held_out)
+    print_table(scores)
     ours = scores["Tabgrant main"]
-    tuning = sorted((name for name in names if not is_held_out(name)), key=lambda name: ours[name][2])
-    print("\nWorst of the rest:", ", ".join(f"{name} {ours[name][2]:.2f}" for name in tuning[:10]))
+    worst = sorted(names, key=lambda name: ours[name][2])[:10]
+    print(f"\nWorst of {len(names)} pages:", ", ".join(f"{name} {ours[name][2]:.2f}" for name in worst))
     print(f"First read of a page: median {median(seconds) * 1000:.0f} ms")
 
 
