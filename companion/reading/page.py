@@ -91,11 +91,6 @@ class Page:
         self._characters = [0]
         self._linked = [0]
 
-    def extend(self, parts: Iterable[CapturePart]) -> None:
-        """Each part's `first_box` must be the number of boxes before it."""
-        for part in parts:
-            self.add(part)
-
     def add(self, part: CapturePart) -> None:
         """Its `first_box` must be the number of boxes before it."""
         boxes = self.boxes

@@ -15,11 +15,13 @@ const CHIP_DEPTH = 2;
 const CHIP = "[role=option], [aria-label^=remove i]";
 const NOT_IN_A_FIELD = "a[href], h1, h2, h3, nav";
 
+/** @type {WeakMap<Document, Set<HTMLCollection>>} */
+const heldLists = new WeakMap();
+
 /** @param {Document | ShadowRoot} root */
 export function* echoesIn(root) {
-  for (const select of Array.from(root.querySelectorAll("select")).slice(0, MOST_FIELDS)) yield* standInsOf(select);
-  // Browsers find one simple selector ten times as fast as a list of them.
-  const [areas, inputs] = [root.querySelectorAll("textarea"), root.querySelectorAll("input")];
+  const [selects, areas, inputs] = [everyIn(root, "select"), everyIn(root, "textarea"), everyIn(root, "input")];
+  for (const select of selects.slice(0, MOST_FIELDS)) yield* standInsOf(select);
   yield* previewsOf([...areas, .../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[contenteditable]"))], root);
   let left = MOST_FIELDS;
   for (const field of [...areas, ...inputs]) {
@@ -30,6 +32,19 @@ export function* echoesIn(root) {
     if (picks) yield* choicesOf(field);
     if (--left === 0) return;
   }
+}
+
+/**
+ * The browser keeps a document's list up to date while anyone holds it, which spares each read a search of the page.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Document | ShadowRoot} root
+ * @param {Tag} tag
+ */
+function everyIn(root, tag) {
+  if (!("getElementsByTagName" in root)) return Array.from(root.querySelectorAll(tag));
+  const list = root.getElementsByTagName(tag);
+  heldLists.set(root, (heldLists.get(root) ?? new Set()).add(list));
+  return Array.from(list);
 }
 
 /**
