@@ -85,10 +85,14 @@ class Session:
                 self._outbox.put_nowait(messages.Cancel(id=number))
 
     async def _send(self) -> None:
-        while isinstance(message := await self._outbox.get(), messages.Message):
-            await self._socket.send_text(message.model_dump_json())
-        await self._socket.close(message)
-        raise WebSocketDisconnect(message)
+        while True:
+            await self._transmit(await self._outbox.get())  # In no variable, which would keep a preview.
+
+    async def _transmit(self, message: messages.Message | int) -> None:
+        if isinstance(message, int):
+            await self._socket.close(message)
+            raise WebSocketDisconnect(message)
+        await self._socket.send_text(message.model_dump_json())
 
     async def _receive(self, tasks: asyncio.TaskGroup) -> None:
         while True:
@@ -112,8 +116,12 @@ class Session:
                 case messages.Ping():
                     self._outbox.put_nowait(messages.Pong())
                 case _:
-                    if (pending := self._captures.get(message.id)) and not pending.done():
-                        pending.set_result(message)
+                    self._deliver(message)
+
+    def _deliver(self, answer: messages.Captured | messages.NotCaptured) -> None:
+        # Apart from the loop above, whose variables would keep this text after its grant has ended.
+        if (pending := self._captures.get(answer.id)) and not pending.done():
+            pending.set_result(answer)
 
     async def _obey(self, command: messages.Command) -> None:
         reply = messages.Reply(id=command.id)
