@@ -9,6 +9,7 @@ from tests.clients.popup import approve_typed_code
 from tests.harness.person import handle_of
 from tests.harness.waiting import until
 from tests.measure import pages
+from tests.measure.processes import PARTIES, processor_shares
 from tests.measure.timing import Samples, print_table, sample, timed_call, timed_to_the_end, wall
 from tests.oauth.flow import Flow
 
@@ -25,7 +26,8 @@ document.addEventListener("click", () => {
 
 
 def measure_features(person, site, rounds):
-    client, columns = person.clients[0], {}
+    client, columns, shares = person.clients[0], {}, {}
+    find = partial(client.run, timed_call, "find_in_page", {"query": pages.NEEDLE})
     sized = {
         "job page": site.url("/job.html"),
         "5,000 elements": site.put("/medium", pages.feed(5_000)),
@@ -43,7 +45,7 @@ def measure_features(person, site, rounds):
         views = ("main", "full", "outline", "selection", "controls", "changes")
         columns[name] = {f"`{view}`": sample(partial(read, view=view), count) for view in views} | {
             "`main` with `links`": sample(partial(read, links=True), count),
-            "find": sample(partial(client.run, timed_call, "find_in_page", {"query": pages.NEEDLE}), count),
+            "find": sample(find, count),
             "find, no exact match": sample(
                 partial(client.run, timed_call, "find_in_page", {"query": "budget hiring salary zebra"}),
                 count,
@@ -52,10 +54,15 @@ def measure_features(person, site, rounds):
                 partial(client.run, timed_to_the_end, {"handle": handle, "max_chars": 20_000}), count
             ),
         }
+        if "100,000" not in name:
+            shares[f"read, {name}"] = processor_shares(person, read)
+            shares[f"find, {name}"] = processor_shares(person, find)
         columns[name] |= _popup_times(person, client.read(handle)["text"][:40])
         person.browser.close_tabs()
     rows = ((row, *(column[row] for column in columns.values())) for row in columns["job page"])
     print_table(("Median ms / p95", *columns), *rows)
+    shares["list_tabs"] = processor_shares(person, partial(client.run, timed_call, "list_tabs", {}))
+    print_table(("Processor ms a call", *PARTIES), *((work, *share) for work, share in shares.items()))
     _measure_commands(person)
 
 
