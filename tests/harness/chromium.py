@@ -215,6 +215,13 @@ class Tab(Surface):
         assert "exceptionDetails" not in answer, answer["exceptionDetails"]
         return answer["result"].get("value")
 
+    def text(self, selector="body"):
+        def read():
+            with suppress(ProtocolError):  # A click may be replacing the document under the question.
+                return [Surface.text(self, selector)]
+
+        return until(read, "the page to answer")[0]
+
     def click_at(self, x, y):
         for kind in ("mousePressed", "mouseReleased"):
             self._send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
