@@ -35,9 +35,7 @@ def appendices(page: Page, weights: Weights) -> list[Stretch]:
 
 def _extent(page: Page, section: Headed) -> Stretch:
     """A section that has a box of its own ends with it, though no heading may follow."""
-    box = page.blocks[section.first].box
-    while box.parent and box.parent.first == section.first:
-        box = box.parent
+    box = page.blocks[section.first].widest_box()
     return section.first, min(section.end, box.end) if box.end - box.first >= OPENING else section.end
 
 

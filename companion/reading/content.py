@@ -11,7 +11,7 @@ from companion.reading.conversations import conversations
 from companion.reading.furniture import find_furniture, named_kind, outskirts
 from companion.reading.page import PAGE_DEPTH, Block, Box, Page
 from companion.reading.trimming import teasers, trimmings
-from companion.reading.weights import CLOCK_TIME, PARAGRAPH, Stretch, Weights
+from companion.reading.weights import Stretch, Weights, opens_with_time
 
 # Shares of the text that is left once the furniture has gone.
 TRUSTED_MAIN = 0.15
@@ -94,7 +94,7 @@ class Content:
         )
 
     def _is_timed(self, block: Block) -> bool:
-        return bool(self.kept[block.index] and CLOCK_TIME.search(block.text, 0, PARAGRAPH))
+        return bool(self.kept[block.index]) and opens_with_time(block)
 
     def _keep_only(self, root: Box) -> None:
         title, first = self._weights.title, root.first

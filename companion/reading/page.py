@@ -72,6 +72,13 @@ class Block:
     spans: tuple[Span, ...]
     continues: bool
 
+    def widest_box(self) -> Box:
+        """The outermost box that opens with this block, or else its own."""
+        box = self.box
+        while box.parent and box.parent.first == self.index:
+            box = box.parent
+        return box
+
 
 @dataclass(slots=True)
 class Note:

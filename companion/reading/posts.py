@@ -56,9 +56,7 @@ def _statistics(labels: list[Block], weights: Weights) -> list[Stretch]:
     found = []
     for block in labels:
         if block.box.first == block.index and _STATISTIC.fullmatch(block.text):
-            box = block.box
-            while box.parent and box.parent.first == block.index:
-                box = box.parent
+            box = block.widest_box()
             if weights.size(box) < LONGEST_STATISTICS and not weights.prose_in(box) and weights.in_post(box):
                 found.append((box.first, box.end))
     return found if len(found) >= FEWEST_POSTS else []

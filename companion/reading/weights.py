@@ -26,6 +26,10 @@ CLOCK_TIME = re.compile(r"\d:\d\d\b")
 _FIGURE = re.compile(r"\d[.,:]\d\d")
 
 
+def opens_with_time(block: Block) -> bool:
+    return ":" in block.text and bool(CLOCK_TIME.search(block.text, 0, PARAGRAPH))
+
+
 class Weights:
     def __init__(self, page: Page) -> None:
         self._page = page
@@ -115,10 +119,7 @@ class Weights:
 
     @cached_property
     def _timed(self) -> list[int]:
-        blocks = self._page.blocks
-        return [
-            each.index for each in blocks if ":" in each.text and CLOCK_TIME.search(each.text, 0, PARAGRAPH)
-        ]
+        return [block.index for block in self._page.blocks if opens_with_time(block)]
 
     def prose_in(self, box: Box) -> int:
         return self._prose[box.end] - self._prose[box.first]

@@ -216,11 +216,7 @@ class Tab(Surface):
         return answer["result"].get("value")
 
     def text(self, selector="body"):
-        def read():
-            with suppress(ProtocolError):  # A click may be replacing the document under the question.
-                return [Surface.text(self, selector)]
-
-        return until(read, "the page to answer")[0]
+        return _across_loads(lambda: [Surface.text(self, selector)], "the page to answer")[0]
 
     def click_at(self, x, y):
         for kind in ("mousePressed", "mouseReleased"):
@@ -230,8 +226,13 @@ class Tab(Surface):
         Path(path).write_bytes(base64.b64decode(self._send("Page.captureScreenshot")["data"]))
 
     def _loaded(self, condition="true"):
-        def is_loaded():
-            with suppress(ProtocolError):  # The document may be replaced under the question.
-                return self.run(f"return document.readyState === 'complete' && {condition}")
+        script = f"return document.readyState === 'complete' && {condition}"
+        _across_loads(lambda: self.run(script), "the page to load", 60)
 
-        until(is_loaded, "the page to load", 60)
+
+def _across_loads(probe, what, seconds=20):
+    def attempt():
+        with suppress(ProtocolError):  # The document may be replaced under the question.
+            return probe()
+
+    return until(attempt, what, seconds)
